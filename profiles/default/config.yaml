@@ -1,0 +1,10 @@
+# Snakemake loads this by itself. Cores, executor and resources stay out of it, for the user to choose.
+
+# Jobs run inside one process, which loads the libraries once.
+force-use-threads: true
+scheduler: greedy
+# One run reports the faults of all tasks.
+keep-going: true
+# A killed run needs no --unlock: crowdgold holds its own lock, which dies with the process.
+nolock: true
+rerun-incomplete: true

@@ -1,0 +1,103 @@
+"""A task's kept answers, coded as integers. Every stage after filtering starts from these."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from crowdgold.arrays import Floats, Ints, Strings, combine, first_of
+from crowdgold.column import Column
+from crowdgold.storage import read_parquet, write_parquet
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Five tables that refer to each other by row number, in an order that the input's cannot change.
+
+    - items, by group and id: the items table's columns, and how many answers each `received`
+    - units, by item and option (or role): `item`, `option`, `label`
+    - workers: `worker`, a pseudonym; empty where the input names no one
+    - answers, by item and content: `item`, `worker`
+    - rows, by unit and value: `answer`, `unit`, `value` and what else the method needs
+    """
+
+    items: pd.DataFrame
+    units: pd.DataFrame
+    workers: pd.DataFrame
+    answers: pd.DataFrame
+    rows: pd.DataFrame
+
+    @classmethod
+    def load(cls, folder: Path) -> "Answers":
+        return cls(*(read_parquet(folder / f"{table.name}.parquet") for table in fields(cls)))
+
+    def save(self, folder: Path) -> None:
+        for table in fields(self):
+            write_parquet(getattr(self, table.name), folder / f"{table.name}.parquet")
+
+    @cached_property
+    def groups(self) -> Column:
+        """Each item's group."""
+        return Column.of(self.items["group"]).sorted()
+
+    @cached_property
+    def item_ids(self) -> Strings:
+        return self.items["item"].to_numpy(dtype=object)
+
+    @cached_property
+    def options(self) -> Column:
+        """Each unit's option or role."""
+        return Column.of(self.units["option"]).sorted()
+
+    @cached_property
+    def unit_item(self) -> Ints:
+        return self.units["item"].to_numpy(dtype=np.intp)
+
+    @cached_property
+    def answer_item(self) -> Ints:
+        return self.answers["item"].to_numpy(dtype=np.intp)
+
+    @cached_property
+    def answer_worker(self) -> Ints:
+        return self.answers["worker"].to_numpy(dtype=np.intp)
+
+    @cached_property
+    def row_answer(self) -> Ints:
+        return self.rows["answer"].to_numpy(dtype=np.intp)
+
+    @cached_property
+    def row_unit(self) -> Ints:
+        return self.rows["unit"].to_numpy(dtype=np.intp)
+
+    @cached_property
+    def row_worker(self) -> Ints:
+        return np.take(self.answer_worker, self.row_answer)
+
+    @cached_property
+    def row_value(self) -> Floats:
+        return self.rows["value"].to_numpy(dtype=float)
+
+    @property
+    def is_one_list(self) -> bool:
+        """A best-worst list with no items."""
+        return self.item_ids.tolist() == [""]
+
+    @cached_property
+    def unit_keys(self) -> tuple[Column, Column]:
+        """What identifies a unit across tasks. In one list, the options are the items."""
+        items = Column(self.unit_item, self.item_ids)
+        return (self.options, items) if self.is_one_list else (items, self.options)
+
+    def units_in(self, other: "Answers", ignoring_case: bool = False) -> Ints:
+        """Each unit's row among the other task's units; -1 if it has none."""
+        item, option = (Column.concat(pair) for pair in zip(self.unit_keys, other.unit_keys, strict=True))
+        key = combine(item.codes, (option.map(str.casefold) if ignoring_case else option).codes)
+        mine = len(self.units)
+        return np.take(first_of(key[mine:], len(key)), key[:mine])
+
+    def unit_frame(self, option: str | None) -> pd.DataFrame:
+        """The columns that open a table of units."""
+        items = self.items[["item", "group"]].iloc[self.unit_item].reset_index(drop=True)
+        return items.assign(**{option: self.options.series()}) if option else items

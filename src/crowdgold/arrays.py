@@ -1,0 +1,136 @@
+"""Integer coding and grouped sums, on which every stage is built."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+# The names say what an array holds; the width of its integers varies with its source.
+Ints: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[Any]
+Mask: TypeAlias = NDArray[Any]
+Strings: TypeAlias = NDArray[Any]
+
+
+def dense(keys: Ints) -> tuple[Ints, Ints]:
+    """Codes from 0 in the order of the non-negative `keys`, and the key of each code."""
+    size = count_of(keys)
+    if size > 8 * len(keys) + 1024:
+        distinct, codes = np.unique(keys, return_inverse=True)
+        return codes, distinct
+    present = np.zeros(size, dtype=bool)
+    present[keys] = True
+    distinct = np.flatnonzero(present)
+    return (np.cumsum(present) - 1)[keys] if len(distinct) < size else keys.astype(np.intp), distinct
+
+
+def combine(first: Ints, *others: Ints) -> Ints:
+    """One dense code for each combination of codes, in lexicographic order."""
+    keys = first.astype(np.int64)
+    for codes in others:
+        size = count_of(codes)
+        if count_of(keys) * size >= 2**62:
+            keys = dense(keys)[0]
+        if size > 1:
+            keys = keys * size + codes
+    return dense(keys)[0]
+
+
+def rank(values: Floats) -> tuple[Ints, Floats]:
+    """Dense codes of any numbers, and the number of each code."""
+    if len(values) and np.abs(values).max() < 1e6:
+        whole = values.astype(np.int64)
+        if (whole == values).all():
+            lowest = whole.min()
+            codes, distinct = dense(whole - lowest)
+            return codes, (distinct + lowest).astype(float)
+    distinct, codes = np.unique(values, return_inverse=True)
+    return codes, distinct
+
+
+def count_of(codes: Ints) -> int:
+    return int(codes.max()) + 1 if len(codes) else 0
+
+
+def total(codes: Ints, weights: Floats | None, size: int) -> Floats:
+    """The sum of `weights`, or the count, for each code."""
+    return np.bincount(codes, weights, minlength=size).astype(float, copy=False)
+
+
+def any_by(codes: Ints, flags: Mask, size: int) -> Mask:
+    found = np.zeros(size, dtype=bool)
+    found[codes[flags]] = True
+    return found
+
+
+def max_by(codes: Ints, values: Floats, size: int, empty: float = -np.inf) -> Floats:
+    largest = np.full(size, empty, dtype=float)
+    np.fmax.at(largest, codes, values.astype(float, copy=False))
+    return largest
+
+
+def first_of(codes: Ints, size: int | None = None) -> Ints:
+    """The first position of each code; -1 for one that is absent."""
+    first = np.full(count_of(codes) if size is None else size, len(codes), dtype=np.intp)
+    np.minimum.at(first, codes, np.arange(len(codes)))
+    return np.where(first < len(codes), first, -1)
+
+
+def best_by(codes: Ints, size: int, *scores: Floats) -> Ints:
+    """The position of each code's highest score; later scores and then position break ties."""
+    left = np.arange(len(codes))
+    for score in scores:
+        among, values = codes[left], score[left]
+        left = left[values == max_by(among, values, size)[among]]
+    return np.append(left, -1)[first_of(codes[left], size)]
+
+
+def ratio(top: Floats | float, bottom: Floats | float, undefined: float = np.nan) -> Floats:
+    top, bottom = np.broadcast_arrays(top, bottom)
+    result: Floats = np.divide(top, bottom, out=np.full(top.shape, float(undefined)), where=bottom != 0)
+    return result
+
+
+def mean_by(codes: Ints, values: Floats, size: int) -> Floats:
+    """The mean for each code, leaving out NaN."""
+    known = ~np.isnan(values)
+    return ratio(total(codes, np.where(known, values, 0), size), total(codes, known, size))
+
+
+def offsets(counts: Ints) -> Ints:
+    """Where each run begins, when runs of these lengths are laid end to end."""
+    return np.cumsum(counts) - counts
+
+
+def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """All of `start, start + 1, ...` for each pair: the pair's position, and the number."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) + (starts - offsets(counts))[owner]
+
+
+def join(left: Ints, right: Ints) -> tuple[Ints, Ints]:
+    """The positions of all pairs with equal codes."""
+    counts = np.bincount(right, minlength=count_of(left))
+    owner, at = ranges(offsets(counts)[left], counts[left])
+    return owner, np.argsort(right, kind="stable")[at]
+
+
+def pick(values: Floats, at: Ints, missing: object = np.nan) -> Floats:
+    """`values[at]`, where position -1 gives `missing`."""
+    padded: Floats = np.append(values, np.array([missing], dtype=values.dtype))
+    return np.take(padded, at)
+
+
+def scramble(keys: Ints) -> Ints:
+    """A 64-bit hash of each integer (the SplitMix64 finaliser). Sums of these identify sets."""
+    mixed = keys.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return mixed ^ (mixed >> np.uint64(31))
+
+
+def set_hash(codes: Ints, members: Ints, size: int) -> Ints:
+    """For each code, a hash of its members that ignores their order."""
+    sums = np.zeros(size, dtype=np.uint64)
+    np.add.at(sums, codes, scramble(members))
+    return (sums >> np.uint64(1)).astype(np.int64)

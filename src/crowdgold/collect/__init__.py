@@ -1,0 +1,1 @@
+"""Collecting answers: items, designs, batches, pages and pay."""

@@ -1,0 +1,1 @@
+"""The statistics of a task, as rows of the metrics table."""

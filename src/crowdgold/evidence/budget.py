@@ -1,0 +1,66 @@
+"""The budget curve: quality and cost against answers per item, from subsamples of the answers at hand."""
+
+import math
+
+import numpy as np
+
+from crowdgold.arrays import Floats
+from crowdgold.evidence.experts import Judge
+from crowdgold.evidence.metrics import Metrics
+from crowdgold.methods.base import Method, Subset
+from crowdgold.methods.roles import Roles
+from crowdgold.stats.sampling import generator, spearman_brown
+
+MOST_POINTS = 5
+MOST_DRAWS = 10
+ROWS_DRAWN = 200_000
+
+
+def _sizes(largest: int) -> list[int]:
+    return sorted({round(size) for size in np.linspace(1, largest, MOST_POINTS)}) if largest else []
+
+
+def _mean(values: list[Floats]) -> float:
+    defined = [value for value in np.concatenate(values) if not np.isnan(value)]
+    return float(np.mean(defined)) if defined else np.nan
+
+
+def add_budget(
+    metrics: Metrics, method: Method, judge: Judge | None, half: float, cost: float, target: float, seed: int
+) -> None:
+    """`half` is the label's replicability, which is the curve's last measured point."""
+    answers, name = method.answers_per_item, method.label
+    if answers < 2 or np.isnan(half):
+        return
+    draws = range(int(np.clip(ROWS_DRAWN // len(method.data.rows), 1, MOST_DRAWS)))
+
+    def labels(chosen: Floats, size: int) -> Floats:
+        return method.aggregate([name], Subset(chosen, size / answers))[name]
+
+    def replicability(size: int, draw: int) -> Floats:
+        first, second = (labels(each, size) for each in method.shuffler.halves(generator(seed, "budget", draw), size))
+        return method.concordance(first, second)(method.pooled).value
+
+    measured = {size: _mean([replicability(size, draw) for draw in draws]) for size in _sizes(answers // 2)[:-1]}
+    measured[answers // 2] = half
+    for size, value in measured.items():
+        metrics.number("budget_replicability", value, str(size), note="undefined at this size" * math.isnan(value))
+    sizes = set(measured)
+    if not isinstance(method, Roles) and half > 0:
+        for size in {answers * 3 // 4, answers, answers * 3 // 2, answers * 2} - sizes:
+            sizes.add(size)
+            metrics.number("budget_projected", spearman_brown(half, size / (answers // 2)), str(size), note="Spearman-Brown")
+        needed = math.ceil((answers // 2) * target * (1 - half) / (half * (1 - target)) - 1e-9)
+        # Where the target was reached in fact, that counts for more than a projection.
+        reached = [size for size, value in measured.items() if value >= target]
+        note = f"answers an item for a replicability of {target:g}" + ("" if reached else ", projected")
+        metrics.number("answers_needed", min(reached, default=max(needed, 1)), f"{target:g}", note=note)
+    for size in _sizes(answers) if judge else ():
+        subsets = (method.shuffler.places(generator(seed, "budget", draw)) < size for draw in draws)
+        value = _mean([judge.score(name, labels(chosen, size)).pooled.value for chosen in subsets if judge])
+        sizes.add(size)
+        metrics.number("budget_expert", value, str(size), note="undefined: nothing to compare" * math.isnan(value))
+    # Excluded answers were paid for too, and would be again.
+    per_answer = cost / len(method.data.answers) * len(np.unique(method.strata[: len(method.data.answers)]))
+    for size in sorted(sizes) if not np.isnan(cost) else ():
+        metrics.number("budget_cost", per_answer * size, str(size))

@@ -1,0 +1,68 @@
+"""The one table that holds every statistic."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from crowdgold.arrays import Strings
+from crowdgold.methods.base import Method, Statistic
+from crowdgold.stats.estimate import Estimate, Summary
+
+TEXTS = ("task", "metric", "variant", "by", "key")
+COLUMNS = (*TEXTS, "value", "low", "high", "n", "note")
+NO_INTERVAL = "no interval: too few items, or none that differ"
+
+
+class Scored(NamedTuple):
+    """One statistic over all items, and in each group."""
+
+    pooled: Estimate
+    grouped: Estimate
+
+    @classmethod
+    def of(cls, method: Method, statistic: Statistic) -> "Scored":
+        return cls(statistic(method.pooled), statistic(method.by_group))
+
+    def minus(self, other: "Scored") -> "Scored":
+        return Scored(self.pooled.minus(other.pooled), self.grouped.minus(other.grouped))
+
+
+def joined_notes(*notes: str) -> str:
+    return "; ".join(filter(None, notes))
+
+
+class Metrics:
+    """Gathers the rows of one task."""
+
+    def __init__(self, task: str, groups: Strings, also_without: Collection[str] = ()) -> None:
+        self.task, self.groups, self.also_without = task, groups, also_without
+        self._rows: list[tuple[object, ...]] = []
+
+    def number(self, metric: str, value: float, variant: str = "", n: float = np.nan, note: str = "") -> None:
+        self._rows.append((self.task, metric, variant, "all", "", value, np.nan, np.nan, n, note))
+
+    def add(self, metric: str, variant: str, by: str, keys: Sequence[str], summary: Summary, note: str = "") -> None:
+        columns = (summary.value, *summary.interval(), summary.n, summary.why)
+        for key, value, low, high, n, why in zip(keys, *(column.tolist() for column in columns), strict=True):
+            unbounded = NO_INTERVAL if value == value and low != low else ""
+            self._rows.append((self.task, metric, variant, by, key, value, low, high, n, joined_notes(why, unbounded, note)))
+
+    def scored(self, metric: str, variant: str, scored: Scored, note: str = "") -> None:
+        self.summaries(metric, variant, scored.pooled.summary(), scored.grouped.summary(), note)
+
+    def summaries(self, metric: str, variant: str, pooled: Summary, grouped: Summary, note: str = "") -> None:
+        self.add(metric, variant, "all", [""], pooled, note)
+        self.means(metric, variant, grouped, note)
+        self.add(metric, variant, "group", self.groups.tolist(), grouped, note)
+
+    def means(self, metric: str, variant: str, grouped: Summary, note: str) -> None:
+        self.add(metric, variant, "mean", [""], grouped.mean(np.ones(len(self.groups), dtype=bool)), note)
+        if self.also_without:
+            others = np.array([group not in self.also_without for group in self.groups], dtype=bool)
+            self.add(metric, variant, "mean_without", [""], grouped.mean(others), note)
+
+    def frame(self) -> pd.DataFrame:
+        types = dict.fromkeys((*TEXTS, "note"), "str") | dict.fromkeys(("value", "low", "high"), "float64")
+        return pd.DataFrame(self._rows, columns=list(COLUMNS)).astype(types | {"n": "float64"}).astype({"n": "Int64"})

@@ -1,0 +1,58 @@
+"""Reading text, and writing files so that a partial one never looks finished."""
+
+import json
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import chardet
+
+from crowdgold.errors import refusal
+
+PARTIAL = ".partial"
+WINDOWS = "cp1252"
+
+
+def decode(data: bytes, name: object, legacy: str = WINDOWS) -> str:
+    """UTF-8 or UTF-16, else the one legacy code page: short files cannot tell several apart."""
+    encodings = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", legacy]
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=encodings, no_match_encoding=legacy)
+    try:
+        return data.decode(found["encoding"] or "utf-8")
+    except UnicodeError:
+        raise refusal(name, "is not text, or is cut short inside a character; save it as UTF-8") from None
+
+
+def read_text(path: Path, legacy: str = WINDOWS) -> str:
+    try:
+        return decode(path.read_bytes(), path, legacy)
+    except OSError as error:
+        raise refusal(path, f"cannot be read: {error.strerror}") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path that takes the place of `path` once the block has finished."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}{PARTIAL}")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as partial:
+        partial.write_bytes(text.encode(errors="surrogateescape"))
+
+
+def write_json(path: Path, content: object) -> None:
+    write_text(path, json.dumps(content, indent=1, ensure_ascii=False, default=str) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes().decode(errors="surrogateescape"))

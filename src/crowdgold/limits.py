@@ -1,0 +1,9 @@
+"""Sizes past which input is refused. Each is far above any real study; docs/inputs.md states them."""
+
+CELL_CHARACTERS = 5_000_000
+OPTIONS_PER_ITEM = 1_000_000
+OPTIONS_PER_QUESTION = 100
+ROWS_PER_TASK = 100_000_000
+UNPACKED_BYTES = 4_000_000_000
+SPREADSHEET_BYTES = 1_000_000_000
+STUDY_FILE_VALUES = 200_000

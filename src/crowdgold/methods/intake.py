@@ -1,0 +1,153 @@
+"""A method's side of reading and filtering: which columns it takes, and what makes an answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from crowdgold.arrays import Floats, Ints, Mask, combine, first_of
+from crowdgold.column import Column
+from crowdgold.errors import Problems
+from crowdgold.quality.ledger import Ledger
+from crowdgold.readers import cells
+from crowdgold.readers.catalog import Catalog, unknown
+from crowdgold.readers.reshape import Layout
+from crowdgold.readers.sheet import Sheet
+from crowdgold.study.model import Task
+
+Fields = dict[str, Column | Floats]
+# The right answer, as typed in the `known` table, for each row's item and the given option.
+Known = Callable[[Column], tuple[Column, Mask]]
+
+
+def text_of(rows: pd.DataFrame, name: str) -> Column:
+    """A text column of the long table, blank if the input did not have it."""
+    return Column.of(rows[name]) if name in rows else Column.constant("", len(rows))
+
+
+def flag_of(rows: pd.DataFrame, name: str) -> Mask:
+    return rows[name].to_numpy(dtype=bool) if name in rows else np.zeros(len(rows), dtype=bool)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The rows being validated. Those that the reader has excluded are not `live` and go unchecked."""
+
+    sheet: Sheet
+    task: Task
+    catalog: Catalog
+    item: Column
+    live: Mask
+    problems: Problems
+
+    def complain(self, bad: Mask, name: str, cause: Callable[[int], str]) -> None:
+        self.sheet.complain(self.problems, bad & self.live, name, cause)
+
+    @cached_property
+    def group(self) -> Column:
+        return self.catalog.of_items(self.item, "group")
+
+    def renamed(self, kind: str, given: Column) -> Column:
+        new = {cells.clean(old): name for key, ids in self.task.rename.items() if key == kind for old, name in ids.items()}
+        return given.map(lambda cell: new.get(cell, new.get(cell.removesuffix(".0"), cell))) if new else given
+
+    def option_ids(self, given: Column, rows: Ints | None = None) -> tuple[Column, Mask]:
+        """The ids of the options named in these rows, and which of them the options table lacks."""
+        given = self.renamed("option", given)
+        if not len(self.catalog.options):
+            return given, np.zeros(len(given), dtype=bool)
+        rows = np.arange(len(given)) if rows is None else rows
+        found = Column.zipped([self.group.take(rows), given], lambda g, o: self.catalog.option_id(g, o) or "")
+        # An unknown item has no group, and is reported as such.
+        known_item = (self.catalog.item_rows(self.item) >= 0)[rows] | (not len(self.catalog.items))
+        return found.otherwise(given), found.blank() & ~given.blank() & known_item
+
+    def unknown_option(self, row: int, given: str) -> str:
+        group = self.group[row]
+        where = f"among the options of {group!r}" if group else "in the options table for items with no group"
+        return unknown("option", given, self.catalog.options_of(group), where)
+
+    def options(self, name: str, given: Column | None = None) -> Column:
+        given = cells.ids(self.sheet, name, self.problems) if given is None else given
+        option, stray = self.option_ids(given)
+        self.complain(stray, name, lambda row: self.unknown_option(row, given[row]))
+        return option
+
+    def worded(self) -> tuple[Column, Mask]:
+        """The `value` column through the task's `values` map, and the cells that give several answers."""
+        meanings = {cells.caseless(word): "" if to in ("null", "~") else to for word, to in self.task.values.items()}
+
+        def given(cell: str) -> list[str]:
+            members = cells.listed(cell)
+            if members is None and "|" in cell and all(np.isfinite(cells.number(part)) for part in cell.split("|")):
+                members = cell.split("|")
+            return [cell] if members is None else members
+
+        def meaning(cell: str) -> str:
+            word = cells.caseless(cell)
+            return cells.clean(meanings.get(word, meanings.get(word.removesuffix(".0"), cell)))
+
+        column = self.sheet["value"]
+        several = column.each(lambda cell: len(given(cell)) > 1, bool)
+        return column.map(lambda cell: meaning("".join(each)) if len(each := given(cell)) < 2 else ""), several
+
+
+class Judgements(NamedTuple):
+    """What kept rows say of their units. `row` is each judgement's row in the long table."""
+
+    row: Ints
+    option: Column
+    value: Floats
+    extra: Fields
+
+
+class Intake:
+    layout: ClassVar[Layout]
+    # Whether a worker gives one answer to an item, and not one to each of many questions about it.
+    answers_whole_items: ClassVar[bool] = True
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+
+    def unpack(self, sheet: Sheet, problems: Problems) -> Sheet:
+        """A row for each judgement, where a cell holds several."""
+        return sheet
+
+    def parse(self, reading: Reading) -> Fields:
+        """The method's own columns of the long table, validated."""
+        raise NotImplementedError
+
+    def screen(self, rows: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
+        """Excludes what the method cannot use, and returns the rows as they then count."""
+        ledger.exclude_rows(flag_of(rows, "invalid"), "invalid")
+        return rows
+
+    def repeat_keys(self, rows: pd.DataFrame) -> tuple[list[Ints], list[Ints]]:
+        """What within an item a worker may answer once, and what tells that answer's rows apart."""
+        return [text_of(rows, "option").codes], []
+
+    def grade(self, rows: pd.DataFrame, known: Known, catalog: Catalog) -> Floats:
+        """1 for a right row, 0 for a wrong one, NaN where the answer is not known."""
+        raise NotImplementedError
+
+    def offered(self, rows: pd.DataFrame, catalog: Catalog) -> tuple[Column, Column]:
+        """The item and option of every unit that these rows were asked about."""
+        return text_of(rows, "item"), text_of(rows, "option")
+
+    def judgements(self, rows: pd.DataFrame) -> Judgements:
+        return Judgements(np.arange(len(rows)), text_of(rows, "option"), rows["value"].to_numpy(), {})
+
+    def complete(self, judged: pd.DataFrame, answer_item: Ints, unit_item: Ints) -> pd.DataFrame:
+        """Adds the judgements that an answer implies."""
+        return judged
+
+
+def with_listed_options(item: Column, option: Column, listed: Mask, catalog: Catalog) -> tuple[Column, Column]:
+    """These units, and for the `listed` rows all that the options table gives their item."""
+    items = item.take(listed)
+    items = items.take(first_of(combine(items.codes)))
+    rows, options = catalog.of_items(items, "group").explode(lambda group: list(catalog.options_of(group)))
+    return Column.concat([item, items.take(rows)]), Column.concat([option, options])

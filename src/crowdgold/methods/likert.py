@@ -1,0 +1,101 @@
+"""Likert: each worker rates every option of an item on a scale."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from crowdgold.arrays import Floats, combine, first_of, total
+from crowdgold.column import Column
+from crowdgold.errors import Problems, quoted
+from crowdgold.methods.base import Graded, Labels, Subset
+from crowdgold.methods.intake import Fields, Intake, Known, Reading, flag_of, text_of
+from crowdgold.quality.ledger import Ledger
+from crowdgold.readers import cells, unpack
+from crowdgold.readers.catalog import Catalog
+from crowdgold.readers.reshape import Layout
+from crowdgold.readers.sheet import Sheet
+from crowdgold.stats.raters import Weighted, weighted_mean
+
+
+class RatingIntake(Intake):
+    layout = Layout(required=("item", "value"), optional=("option",), answers=("value",))
+
+    def unpack(self, sheet: Sheet, problems: Problems) -> Sheet:
+        return unpack.by_key(sheet, "value", "option")
+
+    def parse(self, reading: Reading) -> Fields:
+        worded, several = reading.worded()
+        advice = "; for a worded answer or a blank, say what it stands for under `values`"
+        value = cells.numbers(reading.sheet.with_columns({"value": worded}), "value", reading.problems, advice)
+        low, high = self.task.scale
+        off = f"is off the scale of {low:g} to {high:g}; correct it, or set `scale`"
+        reading.complain((value < low) | (value > high), "value", lambda row: f"{quoted(worded[row])} {off}")
+        option = reading.options("option")
+        named = ~option.blank()
+        if named.any():
+            reading.complain(~named & ~np.isnan(value), "option", lambda _: "is empty, but the row has a rating")
+        return {"option": option, "value": value} | ({"invalid": several} if several.any() else {})
+
+    def screen(self, rows: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
+        blank = np.isnan(rows["value"].to_numpy()) & ~flag_of(rows, "invalid")
+        if blank.any():
+            submission, submissions = ledger.submission, ledger.submissions
+            ledger.exclude_submissions(total(submission, ~blank, submissions) == 0, "empty")
+            if self.task.max_missing is not None:
+                keys = (submission, text_of(rows, "item").codes, text_of(rows, "option").codes)
+                gaps = submission[blank][first_of(combine(*(key[blank] for key in keys)))]
+                ledger.exclude_submissions(total(gaps, None, submissions) > self.task.max_missing, "too_many_missing")
+            if self.task.fill is None:
+                ledger.exclude_rows(blank, "empty")
+            else:
+                ledger.exclude_rows(blank & self._has_no_unit(rows), "empty")
+                rows = rows.assign(value=np.where(blank, self.task.fill, rows["value"]))
+        return super().screen(rows, ledger)
+
+    @staticmethod
+    def _has_no_unit(rows: pd.DataFrame) -> Floats:
+        unnamed = text_of(rows, "option").blank()
+        return unnamed & (not unnamed.all())
+
+    def offered(self, rows: pd.DataFrame, catalog: Catalog) -> tuple[Column, Column]:
+        return super().offered(rows[~self._has_no_unit(rows)] if self._has_no_unit(rows).any() else rows, catalog)
+
+    def grade(self, rows: pd.DataFrame, known: Known, catalog: Catalog) -> Floats:
+        """Right is within a quarter of the scale: one point of 1 to 5."""
+        low, high = self.task.scale
+        gap = np.abs(known(text_of(rows, "option"))[0].each(cells.number, float) - rows["value"].to_numpy())
+        return np.where(np.isnan(gap), np.nan, gap <= (high - low) / 4)
+
+
+class Likert(Graded):
+    intake = RatingIntake
+    models = ("weighted",)
+
+    @property
+    def level(self) -> str:  # type: ignore[override]
+        return self.task.level
+
+    def _weighted(self, subset: Subset | None) -> Weighted:
+        data, rows = self.data, self.rows_of(subset)
+        return weighted_mean(data.row_unit[rows], data.row_worker[rows], data.row_value[rows], self.units, self.scale)
+
+    def aggregate(self, names: Sequence[str], subset: Subset | None = None) -> Labels:
+        tally = self.tally(subset)
+        return {name: self._weighted(subset).label if name == "weighted" else getattr(tally, name) for name in names}
+
+    def standard_error(self) -> Floats:
+        if self.label == "weighted":
+            return self._weighted(None).standard_error
+        return self.error_of_mean() if self.label == "mean" else self.half_sample_error(self.label)
+
+    def table(self) -> pd.DataFrame:
+        labels = self.aggregate(self.aggregates)
+        weighted = labels.pop("weighted")
+        return self.data.unit_frame("option").assign(
+            n=self.tally().n.astype(int),
+            **labels,
+            label=labels.get(self.label, weighted),
+            se=self.standard_error(),
+            weighted=weighted,
+        )

@@ -1,0 +1,71 @@
+"""Marking: for each role, a worker selects text in the passage or says that it is not there."""
+
+import numpy as np
+import pandas as pd
+
+from crowdgold.answers import Answers
+from crowdgold.arrays import Floats, Ints
+from crowdgold.column import Column
+from crowdgold.errors import Problems
+from crowdgold.methods.base import Context
+from crowdgold.methods.intake import Fields, Judgements, Known, Reading, text_of
+from crowdgold.methods.roles import RoleIntake, Roles, word_ranges
+from crowdgold.readers import cells, unpack
+from crowdgold.readers.catalog import Catalog
+from crowdgold.readers.offsets import to_code_points
+from crowdgold.readers.reshape import Layout
+from crowdgold.readers.sheet import Sheet
+from crowdgold.spans.words import Passages
+from crowdgold.study.model import Task
+
+
+def _whole(rows: pd.DataFrame, name: str) -> Ints:
+    return np.nan_to_num(rows[name].to_numpy()).astype(np.int64)
+
+
+class MarkingIntake(RoleIntake):
+    layout = Layout(
+        required=("item", "role|spans", "worker|submission", "start|spans", "end|spans"),
+        optional=(),
+        answers=("spans", "start"),
+    )
+
+    def unpack(self, sheet: Sheet, problems: Problems) -> Sheet:
+        renamed = {new: old for old, new in self.task.rename.get("role", {}).items()}
+        return unpack.spans(sheet, [renamed.get(role, role) for role in self.declared_roles], problems)
+
+    def parse(self, reading: Reading) -> Fields:
+        sheet, text = reading.sheet, self.passages(reading)
+        start, end = cells.offset_pairs(sheet, "start", "end", reading.problems)
+        unchecked = text.blank() | ~reading.live
+        start[unchecked] = end[unchecked] = np.nan
+        to_code_points(sheet, text, start, end, reading.problems)
+        length = text.each(len, int)
+        where = "spans" if "spans" in sheet else "end"
+        reading.complain(end > length, where, lambda r: f"{end[r]:g} lies outside the text of {length[r]} characters")
+        return {"option": self.roles(reading), "start": start, "end": end}
+
+    def repeat_keys(self, rows: pd.DataFrame) -> tuple[list[Ints], list[Ints]]:
+        return [text_of(rows, "option").codes], [_whole(rows, "start"), _whole(rows, "end")]
+
+    def grade(self, rows: pd.DataFrame, known: Known, catalog: Catalog) -> Floats:
+        texts = catalog.of_items(text_of(rows, "item"), "text").texts()
+        slices = (text[a:b] for text, a, b in zip(texts, _whole(rows, "start"), _whole(rows, "end"), strict=True))
+        return self.grade_words(rows, Column.of(slices), known)
+
+    def judgements(self, rows: pd.DataFrame) -> Judgements:
+        extra: Fields = {name: rows[name].to_numpy() for name in ("start", "end")}
+        order = _whole(rows, "start") * 2.0**26 + _whole(rows, "end")
+        return Judgements(np.arange(len(rows)), text_of(rows, "option"), order, extra)
+
+
+class Marking(Roles):
+    intake = MarkingIntake
+    models = ("vote",)
+
+    @classmethod
+    def prepare(cls, task: Task, data: Answers, context: Context) -> pd.DataFrame:
+        passages = Passages(data.items["text"])
+        start, end = (data.rows[name].to_numpy() for name in ("start", "end"))
+        first, last = passages.touched(data.unit_item[data.row_unit], start, end)
+        return word_ranges(data, passages, np.arange(len(first)), first, last)

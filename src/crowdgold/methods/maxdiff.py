@@ -1,0 +1,171 @@
+"""MaxDiff: from a few options, each answer picks the one that fits best and the one that fits worst."""
+
+import string
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from crowdgold import limits
+from crowdgold.arrays import Floats, Ints, any_by, combine, count_of, dense, first_of, max_by, offsets, ratio
+from crowdgold.arrays import set_hash, total
+from crowdgold.column import Column
+from crowdgold.methods.base import Graded, Labels, Subset
+from crowdgold.methods.intake import Fields, Intake, Judgements, Known, Reading, flag_of, text_of
+from crowdgold.methods.intake import with_listed_options
+from crowdgold.quality.ledger import Ledger
+from crowdgold.readers import cells
+from crowdgold.readers.catalog import Catalog
+from crowdgold.readers.reshape import Layout
+from crowdgold.stats.logit import Utilities, best_worst_logit
+from crowdgold.stats.tally import Tally
+
+POSITIONS = {name: at for at, letter in enumerate(string.ascii_uppercase) for name in (letter, str(at + 1))}
+
+
+def shown_options(rows: pd.DataFrame) -> tuple[Ints, Column]:
+    """A row for each option shown: the answer's row, and the option."""
+    return text_of(rows, "shown").explode(lambda cell: cell.split(cells.JOINER) if cell else [])
+
+
+def _at_position(shown: str, pick: str) -> str:
+    options, at = cells.parts(shown), POSITIONS.get(pick.upper().removesuffix(".0"), len(shown))
+    return options[at] if at < len(options) else ""
+
+
+class MaxDiffIntake(Intake):
+    layout = Layout(required=("shown", "best", "worst"), optional=("item",), answers=("best",))
+    answers_whole_items = False
+
+    def parse(self, reading: Reading) -> Fields:
+        sheet = reading.sheet
+        row, given = sheet["shown"].explode(cells.parts)
+        count = np.bincount(row, minlength=len(sheet))
+        limit = f"shows more than the limit of {limits.OPTIONS_PER_QUESTION} options"
+        reading.complain(count > limits.OPTIONS_PER_QUESTION, "shown", lambda _: limit)
+        picked = ~sheet["best"].blank() | ~sheet["worst"].blank()
+        reading.complain((count < 2) & picked, "shown", lambda _: "needs two or more options, joined by |")
+        option, stray = reading.option_ids(given, row)
+        first_stray = np.flatnonzero(stray)[first_of(row[stray], len(sheet))] if stray.any() else row
+        reading.complain(
+            any_by(row, stray, len(sheet)), "shown", lambda at: reading.unknown_option(at, given[first_stray[at]])
+        )
+        fields: Fields = {"shown": self._joined(reading, count, option)}
+        invalid = total(row[first_of(combine(row, option.codes))], None, len(sheet)) < count
+        for name in ("best", "worst"):
+            pick = fields[name] = self._pick(reading, name)
+            invalid |= ~any_by(row, pick.find_in(option.values)[row] == option.codes, len(sheet))
+        both = Column.concat([fields["best"], fields["worst"]]).codes.reshape(2, -1)  # type: ignore[list-item]
+        return fields | {"invalid": invalid | (both[0] == both[1])}
+
+    @staticmethod
+    def _joined(reading: Reading, count: Ints, option: Column) -> Column:
+        question = combine(reading.group.codes, reading.sheet["shown"].codes)
+        first, names = first_of(question), option.texts()
+        spans = zip(offsets(count)[first].tolist(), count[first].tolist(), strict=True)
+        return Column.of(cells.JOINER.join(names[at : at + size]) for at, size in spans).take(question)
+
+    def _pick(self, reading: Reading, name: str) -> Column:
+        sheet = reading.sheet
+        pick = cells.ids(sheet, name, reading.problems)
+        if self.task.picks == "position" or "position" in sheet["picks"].values:
+            pick = Column.zipped([sheet["shown"], pick], _at_position)
+        # A pick that was not shown makes the answer invalid; it is no fault of the file.
+        return reading.option_ids(pick)[0]
+
+    def screen(self, rows: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
+        ledger.exclude_rows(text_of(rows, "shown").blank(), "empty")
+        ledger.exclude_rows(flag_of(rows, "invalid") & (self.task.invalid == "drop"), "invalid")
+        return rows
+
+    def repeat_keys(self, rows: pd.DataFrame) -> tuple[list[Ints], list[Ints]]:
+        row, option = shown_options(rows)
+        return [dense(set_hash(row, option.codes, len(rows)))[0]], []
+
+    def grade(self, rows: pd.DataFrame, known: Known, catalog: Catalog) -> Floats:
+        """Right if the known value of the best is above that of the worst."""
+        best, worst = (known(text_of(rows, name))[0].each(cells.number, float) for name in ("best", "worst"))
+        return np.where(np.isnan(best - worst) | (best == worst), np.nan, best > worst)
+
+    def offered(self, rows: pd.DataFrame, catalog: Catalog) -> tuple[Column, Column]:
+        row, option = shown_options(rows)
+        item = text_of(rows, "item").take(row)
+        group = catalog.of_items(item, "group")
+        if not len(catalog.options):
+            # With no table, a named group's options are those seen in it.
+            seen = first_of(combine(group.codes, option.codes))
+            table = pd.DataFrame({"group": group.take(seen).series(), "option": option.take(seen).series(), "label": ""})
+            catalog = Catalog(catalog.items, table[table["group"] != ""])
+        return with_listed_options(item, option, np.ones(len(item), dtype=bool), catalog)
+
+    def judgements(self, rows: pd.DataFrame) -> Judgements:
+        row, option = shown_options(rows)
+        # An option shown twice in a kept answer was still picked once.
+        first = np.zeros(len(row), dtype=bool)
+        first[first_of(combine(row, option.codes))] = True
+        best, worst = (first & (text_of(rows, name).find_in(option.values)[row] == option.codes) for name in ("best", "worst"))
+        position = np.arange(len(row)) - offsets(np.bincount(row))[row]
+        return Judgements(row, option, best.astype(float) - worst, {"both": best & worst, "position": position})
+
+
+class MaxDiff(Graded):
+    intake = MaxDiffIntake
+    models = ("logit",)
+    level = "nominal"
+
+    @property
+    def label(self) -> str:
+        return self.task.aggregate or ("score" if self.data.is_one_list else "counting")
+
+    @cached_property
+    def _reliability_by(self) -> Ints | None:
+        """Each row's worker, unless no one answered twice."""
+        return self.data.row_worker if count_of(self.data.answer_worker) < len(self.data.answers) else None
+
+    def _logit(self, subset: Subset | None) -> Utilities:
+        data, rows = self.data, self.rows_of(subset)
+        worker = None if self._reliability_by is None else self._reliability_by[rows]
+        return best_worst_logit(data.row_unit[rows], data.row_answer[rows], data.row_value[rows], worker, self.units)
+
+    def _counting(self, tally: Tally) -> Floats:
+        low, high = self.scale
+        net, item = np.maximum(tally.by_unit(tally.count * tally.value), 0), self.data.unit_item
+        share = ratio(net, max_by(item, net, len(self.data.items))[item], 0)
+        return np.where(tally.n > 0, low + (high - low) * share, np.nan)
+
+    def aggregate(self, names: Sequence[str], subset: Subset | None = None) -> Labels:
+        tally = self.tally(subset)
+        compute = {
+            "counting": lambda: self._counting(tally),
+            "score": lambda: tally.mean,
+            "logit": lambda: self._logit(subset).utility,
+        }
+        return {name: compute[name]() for name in names}
+
+    def on_scale(self, name: str, labels: Floats) -> Floats:
+        if name == "counting":
+            return labels
+        low, high = self.scale
+        return np.add(low, (high - low) * ((np.tanh(labels / 2) if name == "logit" else labels) + 1) / 2)
+
+    def ratings(self) -> Tally:
+        """Picks are not ratings, so as a reference the task's labels count as one expert."""
+        return Tally.of_labellings(self.on_scale(self.label, self.aggregate([self.label])[self.label]))
+
+    def table(self) -> pd.DataFrame:
+        tally, logit = self.tally(), self._logit(None)
+        labels = self.aggregate(["score", "counting"]) | {"logit": logit.utility}
+        both = total(self.data.row_unit, self.data.rows["both"].to_numpy(dtype=float), self.units)
+        best, worst = ((tally.by_unit(tally.count * (tally.value == pick)) + both).astype(int) for pick in (1, -1))
+        errors = {"score": self.error_of_mean, "logit": lambda: logit.standard_error}
+        return self.data.unit_frame("option").assign(
+            shown=tally.n.astype(int),
+            best=best,
+            worst=worst,
+            score=labels["score"],
+            counting=labels["counting"],
+            label=labels[self.label],
+            se=errors[self.label]() if self.label in errors else self.half_sample_error(self.label),
+            logit=labels["logit"],
+        )

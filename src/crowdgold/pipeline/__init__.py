@@ -1,0 +1,1 @@
+"""What a run consists of: result paths, steps, their fingerprints, and the results folder."""

@@ -1,0 +1,96 @@
+"""Guards the results folder: whose it is, one run at a time, and nothing stale left in it."""
+
+import fcntl
+import os
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+from crowdgold.errors import refusal
+from crowdgold.files import PARTIAL, read_json, write_json, write_text
+from crowdgold.pipeline.hashing import digest
+from crowdgold.pipeline.layout import FINDINGS, TOP_LEVEL
+
+MARKER = ".crowdgold.json"
+_held: dict[Path, IO[bytes]] = {}
+
+
+class ResultsFolder:
+    def __init__(self, root: Path, study_path: Path) -> None:
+        self.root, self.study_path = root, study_path.resolve()
+
+    def _marker(self) -> dict[str, Any]:
+        with suppress(OSError, ValueError):
+            return dict(read_json(self.root / MARKER))
+        return {}
+
+    def _identity(self) -> dict[str, str]:
+        return {
+            "study": os.path.relpath(self.study_path, self.root.resolve()),
+            "place": digest(self.study_path),
+            "content": digest(self.study_path.read_bytes()),
+        }
+
+    def is_ours(self) -> bool:
+        """Moving the study, its results or both keeps them together."""
+        marker, identity = self._marker(), self._identity()
+        if not marker:
+            return False
+        moved = marker["content"] == identity["content"] and not (self.root / marker["study"]).exists()
+        return moved or any(marker[key] == identity[key] for key in ("study", "place"))
+
+    def refuse_if_taken(self) -> None:
+        advice = "give this study another `name` or `results`, or delete the folder"
+        if marker := self._marker():
+            if not self.is_ours():
+                owner = os.path.normpath(self.root.resolve() / marker["study"])
+                raise refusal(self.root, f"holds the results of another study, {owner}; {advice}")
+        elif self.root.is_dir():
+            clashes = sorted(path.name for path in self.root.iterdir() if path.name.split(".")[0] in _stems(TOP_LEVEL))
+            if clashes:
+                raise refusal(self.root, f"has {clashes[0]}, which crowdgold did not make and would overwrite; {advice}")
+
+    def lock(self) -> None:
+        """The kernel frees this lock when the process dies, so a killed run needs no unlocking."""
+        if self.root in _held:
+            return
+        self.root.mkdir(parents=True, exist_ok=True)
+        file = (self.root / ".lock").open("ab")
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            file.close()
+            raise refusal(self.root, "another run is writing these results; wait for it to end") from None
+        _held[self.root] = file
+
+    def claim(self, products: Iterable[Path]) -> None:
+        """Removes what the last run made and this one will not, such as a removed task's files."""
+        current = sorted({str(path.relative_to(self.root)) for path in products})
+        remove(self.root / name for name in set(self._marker().get("products", [])) - set(current) if ".." not in name)
+        write_json(self.root / MARKER, self._identity() | {"products": current})
+        write_text(self.root / "private" / ".gitignore", "*\n")
+        (self.root / "private").chmod(0o700)
+        for name in TOP_LEVEL:
+            remove(list((self.root / name).rglob(f".*{PARTIAL}")))
+        remove([*self.root.glob(f".*{PARTIAL}"), self.root / "private" / "problems"])
+
+    def withdraw_findings(self, labels_too: bool) -> None:
+        findings = _stems(FINDINGS) - (set() if labels_too else {"labels"})
+        products = map(Path, self._marker().get("products", []))
+        remove(self.root / path for path in products if path.parts[0].split(".")[0] in findings and ".." not in path.parts)
+
+
+def _stems(names: Iterable[str]) -> set[str]:
+    return {name.split(".")[0] for name in names}
+
+
+def remove(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+        with suppress(OSError):
+            path.parent.rmdir()

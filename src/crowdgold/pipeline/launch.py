@@ -1,0 +1,134 @@
+"""What the workflow does before its first job and after its last. The one module that knows Snakemake."""
+
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from crowdgold.errors import InputError, refusal
+from crowdgold.pipeline import products
+from crowdgold.pipeline.folder import ResultsFolder, remove
+from crowdgold.pipeline.job import disk_fault, gathered_problems, run_stage
+from crowdgold.pipeline.plan import Plan, snapshot_variable
+from crowdgold.study.inputs import ensure_key, key_path
+from crowdgold.study.load import Document, load_study, results_folder
+
+BASE_MEGABYTES = 1000
+MEGABYTES_PER_INPUT_MEGABYTE = 20
+SECONDS_PER_INPUT_MEGABYTE = 2
+
+
+def say(text: str) -> None:
+    """Never fails on a terminal that cannot show α."""
+    encoding = sys.stderr.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding), file=sys.stderr, flush=True)
+
+
+def problem_report(problems: object) -> str:
+    return f"\ncrowdgold stopped. Put this right, then run it again:\n\n{problems}\n"
+
+
+@contextmanager
+def _stopping_on_bad_input(place: Path) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as error:
+        say(problem_report(error if isinstance(error, InputError) else disk_fault(error, place)))
+        raise SystemExit(1) from None
+
+
+def _study_path(workflow: Any, config: Mapping[str, Any], example: Path) -> Path:
+    if "study" in config:
+        return Path(config["study"])
+    files = list(workflow.overwrite_configfiles or [example])
+    if len(files) > 1:
+        raise refusal(files[1], "a run takes one study file")
+    return Path(files[0])
+
+
+def _withdraw_findings(path: Path) -> None:
+    """The study file is broken, so the results of its last valid state must not pass for current."""
+    name, results = path.stem, None
+    with suppress(InputError):
+        content = Document(path).content
+        name, results = content.get("name", name), content.get("results")
+    roots = [results_folder(path.resolve(), str(name), results and str(results)), *Path("results").glob("*")]
+    for folder in (ResultsFolder(root, path) for root in roots):
+        with suppress(InputError, OSError):
+            if folder.is_ours():
+                folder.lock()
+                folder.withdraw_findings(labels_too=True)
+
+
+def load_plan(workflow: Any, config: Mapping[str, Any], example: Path) -> Plan:
+    with _stopping_on_bad_input(Path.cwd()):
+        path = _study_path(workflow, config, example)
+        if not workflow.is_main_process and (snapshot := os.environ.get(snapshot_variable(path))):
+            return Plan.model_validate_json(Path(snapshot).read_bytes())
+        overrides = {key: value for key, value in workflow.config_settings.config.items() if key != "study"}
+        dry = workflow.output_settings.dryrun
+        try:
+            source = load_study(path, overrides)
+        except InputError:
+            if not dry and not overrides:
+                _withdraw_findings(path)
+            raise
+        ResultsFolder(source.results, source.path).refuse_if_taken()
+        targets = workflow.dag_settings.targets if workflow.dag_settings else ()
+        key = b"" if dry and not key_path(source).exists() else ensure_key(source)
+        plan = Plan.survey(source, collecting=any(str(each).endswith("batches") for each in targets)).fingerprinted(key)
+        _refuse_to_overwrite_inputs(plan)
+        return plan
+
+
+def _refuse_to_overwrite_inputs(plan: Plan) -> None:
+    made = {path.resolve() for path in products.results(plan)}
+    root = plan.root.resolve()
+    for path in plan.hashes:
+        if path.is_relative_to(root) and not made.isdisjoint([path, *path.parents]):
+            raise refusal(path, "is both an input and a result, which each run writes anew; copy it elsewhere")
+
+
+def start(plan: Plan, workflow: Any) -> None:
+    """Takes the folder, and clears it of all that this run is about to replace, in case it fails first."""
+    with _stopping_on_bad_input(plan.root):
+        folder = ResultsFolder(plan.root, plan.path)
+        folder.lock()
+        folder.refuse_if_taken()
+        folder.claim(products.everything(plan))
+        plan.freeze()
+        due = [Path(str(file)) for job in workflow.dag.needrun_jobs() for file in job.output]
+        remove(path for path in due if path.is_relative_to(plan.root))
+        whole_run = any(job.rule.name.endswith("summarize") for job in workflow.dag.jobs)
+        if due and not whole_run:
+            folder.withdraw_findings(labels_too=False)
+
+
+def run_job(plan: Plan, step: str, log: Any, *arguments: Any) -> None:
+    from snakemake.exceptions import WorkflowError
+
+    if not run_stage(plan, step, str(log[0]), *arguments):
+        raise WorkflowError("this step met bad input; the problems are listed at the end of the run")
+
+
+def finish(plan: Plan) -> None:
+    summary = plan.root / "summary.txt"
+    if summary.exists() and not plan.collecting:
+        say("\n" + summary.read_text(encoding="utf-8"))
+        say(f"All results are in {plan.root.absolute()}\n")
+
+
+def fail(plan: Plan) -> None:
+    if problems := gathered_problems(plan):
+        say(problem_report(problems))
+
+
+def memory(plan: Plan, task: str | None, attempt: int) -> int:
+    return int(BASE_MEGABYTES + MEGABYTES_PER_INPUT_MEGABYTE * plan.input_megabytes(task)) << attempt - 1
+
+
+def minutes(plan: Plan, task: str | None, attempt: int) -> int:
+    effort = plan.input_megabytes(task) * SECONDS_PER_INPUT_MEGABYTE * max(1, plan.study.trials / 50)
+    return int(10 + effort / 60) * attempt

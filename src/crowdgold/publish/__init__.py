@@ -1,0 +1,1 @@
+"""Layouts of the metrics and labels: paper, report and release."""

@@ -1,0 +1,122 @@
+"""The filters, in the order that docs/methods.md gives."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from crowdgold.arrays import Floats, Ints, Mask, any_by, combine, count_of, first_of, max_by, ratio, total
+from crowdgold.column import Column
+from crowdgold.errors import InputError, Problem, quoted
+from crowdgold.methods.intake import Intake, flag_of, text_of
+from crowdgold.quality.ledger import Ledger
+from crowdgold.quality.submissions import Submissions
+from crowdgold.readers.catalog import Catalog
+from crowdgold.readers.cells import caseless
+
+WITHDRAWN = "withdrawn"
+# Fewer known answers than this cannot tell a poor worker from an unlucky one.
+FEWEST_KNOWN = 3
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """The tables and lists that the filters consult."""
+
+    checks: pd.DataFrame | None = None
+    known: dict[tuple[str, str], str] = field(default_factory=dict)
+    blocked: Collection[str] = ()
+
+
+def rejected_rows(rows: pd.DataFrame, found: Submissions) -> Mask:
+    """The platform's rejection in any copy holds for all."""
+    return np.take(any_by(found.original, flag_of(rows, "rejected"), count_of(found.original)), found.original)
+
+
+def per_submission(rows: pd.DataFrame, submission: Ints, name: str) -> Floats:
+    """A value that a submission's rows repeat, such as its time."""
+    if name not in rows:
+        return np.full(count_of(submission), np.nan)
+    return max_by(submission, rows[name].to_numpy(), count_of(submission), np.nan)
+
+
+def _failed_checks(rows: pd.DataFrame, ledger: Ledger, catalog: Catalog, checks: pd.DataFrame) -> Mask:
+    """A submission may give its answer on every row or on just one."""
+    answers = dict(zip(checks["group"], checks["answer"].map(caseless), strict=True))
+    group = catalog.of_items(text_of(rows, "item"), "group")
+    right = group.map(lambda name: answers.get(name, answers.get("", "")))
+    given = text_of(rows, "check").map(caseless)
+    # Our own pages say whether they asked, since `checks` may have been added after a batch went out.
+    asked = np.where(text_of(rows, "page").blank(), ~right.blank(), flag_of(rows, "checked")) & ledger.kept
+    stray = np.flatnonzero(right.blank() & ~given.blank() & ledger.kept)
+    if len(stray):
+        file, line = text_of(rows, "file"), rows["line"].to_numpy()
+        cause = "answers a test question, but `checks` has none for the group"
+        first = stray[first_of(combine(group.codes[stray]))]
+        raise InputError(Problem(file[r], int(line[r]), "check", f"{cause} {quoted(group[r])}") for r in first)
+    both = Column.concat([right, given]).map(lambda text: text.removesuffix(".0")).codes.reshape(2, -1)
+    submission, size = ledger.submission, ledger.submissions
+    wrong = any_by(submission, asked & ~given.blank() & (both[0] != both[1]), size)
+    return wrong | (any_by(submission, asked, size) & ~any_by(submission, ~given.blank(), size))
+
+
+def _inaccurate(rows: pd.DataFrame, intake: Intake, worker: Ints, live: Mask, catalog: Catalog, criteria: Criteria) -> Mask:
+    item = text_of(rows, "item")
+
+    def known(option: Column) -> tuple[Column, Mask]:
+        found = Column.zipped([item, option], lambda i, o: "=" + criteria.known[i, o] if (i, o) in criteria.known else "")
+        return found.map(lambda text: text[1:]), ~found.blank()
+
+    grade = np.where(live, intake.grade(rows, known, catalog), np.nan)
+    graded = total(worker, ~np.isnan(grade), 0)
+    accuracy = ratio(total(worker, grade == 1, 0), graded, 1)
+    return np.take((graded >= FEWEST_KNOWN) & (accuracy < intake.task.min_accuracy), worker)
+
+
+def _repeated(rows: pd.DataFrame, intake: Intake, found: Submissions, live: Mask) -> Mask:
+    """A worker's later answers to what they had answered. Rows are in the order of file and line."""
+    scope, detail = intake.repeat_keys(rows)
+    at = np.flatnonzero(live)
+    key = combine(*(codes if live.all() else codes[at] for codes in (text_of(rows, "item").codes, *scope, found.worker)))
+    repeated = np.zeros(len(rows), dtype=bool)
+    if count_of(key) == len(key):
+        return repeated
+    contested = np.bincount(key)[key] > 1
+    at, key = at[contested], combine(key[contested])
+    if "submitted" in rows:
+        order = np.argsort(rows["submitted"].to_numpy()[at], kind="stable")
+        at, key = at[order], key[order]
+    part = found.part[at]
+    repeated[at] = True
+    distinct = first_of(combine(key, part, *(codes[at] for codes in detail)))
+    repeated[at[distinct]] = (part != part[first_of(key)][key])[distinct]
+    return repeated
+
+
+def apply_filters(
+    rows: pd.DataFrame, intake: Intake, found: Submissions, catalog: Catalog, criteria: Criteria
+) -> tuple[pd.DataFrame, Ledger]:
+    """The rows as they count, and the ledger."""
+    ledger, task = Ledger(found.submission), intake.task
+
+    def exclude_submissions_of(flagged: Mask, reason: str) -> None:
+        ledger.exclude_submissions(any_by(found.submission, flagged, ledger.submissions), reason)
+
+    preset = text_of(rows, "excluded")
+    exclude_submissions_of(preset.each(WITHDRAWN.__eq__, bool), WITHDRAWN)
+    exclude_submissions_of(found.copy, "repeated")
+    exclude_submissions_of(rejected_rows(rows, found), "platform_rejected")
+    for reason in sorted(set(preset.values) - {"", WITHDRAWN}):
+        ledger.exclude_rows(preset.each(reason.__eq__, bool), reason)
+    if criteria.blocked:
+        exclude_submissions_of(found.worker_ids.each(criteria.blocked.__contains__, bool)[found.worker], "blocked")
+    if criteria.checks is not None:
+        ledger.exclude_submissions(_failed_checks(rows, ledger, catalog, criteria.checks), "check_failed")
+    if task.min_seconds is not None:
+        ledger.exclude_submissions(per_submission(rows, found.submission, "seconds") < task.min_seconds, "too_fast")
+    rows = intake.screen(rows, ledger)
+    ledger.exclude_rows(_repeated(rows, intake, found, ledger.kept), "repeated")
+    if criteria.known:
+        exclude_submissions_of(_inaccurate(rows, intake, found.worker, ledger.kept, catalog, criteria), "low_accuracy")
+    return rows, ledger

@@ -1,0 +1,66 @@
+"""Groups rows into submissions and workers, and finds the submissions that were read twice."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from crowdgold.arrays import Ints, Mask, combine, count_of, dense, first_of, rank, set_hash
+from crowdgold.column import Column
+from crowdgold.methods.intake import text_of
+
+ANSWER_COLUMNS = ("item", "option", "value", "text", "start", "end", "shown", "best", "worst", "check", "page")
+
+
+def _content(rows: pd.DataFrame) -> Ints:
+    """A code that is equal for rows that say the same."""
+    codes = [
+        Column.of(rows[name]).codes
+        if isinstance(rows[name].dtype, pd.CategoricalDtype)
+        else rank(np.nan_to_num(rows[name].to_numpy(), nan=-123456))[0]
+        for name in ANSWER_COLUMNS
+        if name in rows
+    ]
+    return combine(*codes)
+
+
+@dataclass(frozen=True)
+class Submissions:
+    """Per row. A part is a submission as one file holds it; `original` is equal for its copies."""
+
+    part: Ints
+    original: Ints
+    copy: Mask
+    submission: Ints
+    worker: Ints
+    # The id of each worker code; blank for a submission that names no one.
+    worker_ids: Column
+
+    @classmethod
+    def of(cls, rows: pd.DataFrame, answers_whole_items: bool) -> "Submissions":
+        worker, stated = text_of(rows, "worker").sorted(), text_of(rows, "submission")
+        file, named, has_id = text_of(rows, "file").codes, ~worker.blank(), ~stated.blank()
+        by_item = ~has_id & named & answers_whole_items
+        by_line = ~has_id & ~by_item
+        keys = [stated.codes, worker.codes]
+        if by_item.any():
+            keys.append(text_of(rows, "item").codes * by_item)
+        if by_line.any():
+            keys += [file * by_line, rows["line"].to_numpy() * by_line]
+        identity = combine(*keys)
+        part = combine(file, identity) if file.any() else identity
+        original, copy = cls._copies(rows, identity, part)
+        # With no submission ids, one worker's answer to an item is one submission in any number of files.
+        submission = identity if part is identity else combine(identity, np.where(by_item & ~copy, 0, part + 1))
+        if named.all():
+            return cls(part, original, copy, submission, worker.codes, Column.of(worker.values))
+        codes = combine(worker.codes, np.where(named, 0, original + 1))
+        return cls(part, original, copy, submission, codes, worker.take(first_of(codes)))
+
+    @staticmethod
+    def _copies(rows: pd.DataFrame, identity: Ints, part: Ints) -> tuple[Ints, Mask]:
+        if count_of(part) == count_of(identity):
+            return part, np.zeros(len(rows), dtype=bool)
+        content = dense(set_hash(part, _content(rows), count_of(part)))[0]
+        original = combine(identity[first_of(part)], content)
+        return original[part], (first_of(original)[original] != np.arange(len(original)))[part]

@@ -1,0 +1,1 @@
+"""Input files, each format ending in the same long table."""

@@ -1,0 +1,165 @@
+"""What a study asks about: its items, each group's options, and the test questions."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from crowdgold import limits
+from crowdgold.arrays import Ints, Mask, combine, first_of, pick
+from crowdgold.column import Column, positions
+from crowdgold.errors import Problems, quoted, suggestion
+from crowdgold.readers import cells
+from crowdgold.readers.sheet import Sheet
+from crowdgold.readers.tables import InputFile
+from crowdgold.study.inputs import table_path
+from crowdgold.study.load import StudyFile
+
+ITEM_TEXTS = ("text", "agent", "verb")
+ITEM_RANGES = (("target_start", "target_end"), ("local_start", "local_end"))
+ITEM_COLUMNS = ("group", *ITEM_TEXTS, *(name for pair in ITEM_RANGES for name in pair))
+NO_ROWS = Sheet.of_records("", [], [])
+
+
+def input_file(source: StudyFile, path: Path) -> InputFile:
+    return InputFile.under(source.folder, path, source.study.encoding)
+
+
+def open_table(source: StudyFile, path: Path, required: Iterable[str], optional: Iterable[str] = ()) -> Sheet:
+    return input_file(source, path).table([*required, *optional]).select(required, optional)
+
+
+def _first_rows(sheet: Sheet, keys: list[Column], name: str, problems: Problems) -> Ints:
+    """One row for each key. A key may be repeated only with the same content."""
+    key = combine(*(column.codes for column in keys))
+    first = first_of(key)
+    for header, column in sheet.columns.items():
+        codes = column.map(cells.clean).codes
+
+        def cause(row: int) -> str:
+            return f"{name} {quoted(keys[-1][row])} differs from line {sheet.line[first[key[row]]]}"
+
+        sheet.complain(problems, codes != codes[first][key], header, cause)
+    return np.sort(first)
+
+
+def parse_items(sheet: Sheet, problems: Problems) -> pd.DataFrame:
+    item = cells.ids(sheet, "item", problems, required=True)
+    table = {"item": item.series(), "group": cells.ids(sheet, "group", problems).series()}
+    table |= {name: sheet[name].series() for name in ITEM_TEXTS}
+    frame = pd.DataFrame(table)
+    length = sheet["text"].each(len, int)
+    for start, end in ITEM_RANGES:
+        frame[start], frame[end] = cells.offset_pairs(sheet, start, end, problems)
+        beyond = (frame[end].to_numpy() > length) & ("text" in sheet)
+        sheet.complain(problems, beyond, end, lambda row: f"lies outside the text of {length[row]} characters")
+    return frame.iloc[_first_rows(sheet, [item], "item", problems)].reset_index(drop=True)
+
+
+def parse_options(sheet: Sheet, problems: Problems) -> pd.DataFrame:
+    group, option = cells.ids(sheet, "group", problems), cells.ids(sheet, "option", problems, required=True)
+    crowded = np.bincount(group.codes)[group.codes] > limits.OPTIONS_PER_ITEM
+    limit = f"a group has more than the limit of {limits.OPTIONS_PER_ITEM:,} options"
+    sheet.complain(problems, crowded, "option", lambda _: limit)
+    label = sheet["label"].map(cells.clean)
+    frame = pd.DataFrame({"group": group.series(), "option": option.series(), "label": label.series()})
+    return frame.iloc[_first_rows(sheet, [group, option], "option", problems)].reset_index(drop=True)
+
+
+def parse_checks(sheet: Sheet, problems: Problems) -> pd.DataFrame:
+    group = cells.ids(sheet, "group", problems)
+    sheet.complain(problems, sheet["answer"].map(cells.clean).blank(), "answer", lambda _: "is empty")
+    texts = {name: sheet[name].map(cells.clean).series() for name in ("answer", "distractors", "question")}
+    frame = pd.DataFrame({"group": group.series(), **texts})
+    return frame.iloc[_first_rows(sheet, [group], "group", problems)].reset_index(drop=True)
+
+
+def read_checks(source: StudyFile, name: str) -> pd.DataFrame | None:
+    if not (path := table_path(source, name, "checks")):
+        return None
+    problems = Problems()
+    checks = parse_checks(open_table(source, path, ["answer"], ["group", "distractors", "question"]), problems)
+    problems.raise_any()
+    return checks
+
+
+def unknown(kind: str, given: str, known: Iterable[str], where: str) -> str:
+    """Words an id that is not in its table, naming a spreadsheet's damage if that explains it."""
+    known = list(known)
+    value = cells.number(given)
+    twin = next((other for other in known if np.isfinite(value) and cells.number(other) == value), None)
+    hint = f"; a spreadsheet may have changed {quoted(twin)}, so export the column as text" if twin else ""
+    return f"unknown {kind} {quoted(given)}: it is not {where}{hint or suggestion(given, known)}"
+
+
+@dataclass(frozen=True)
+class Catalog:
+    """Either table is empty if the study does not give it."""
+
+    items: pd.DataFrame
+    options: pd.DataFrame
+
+    @classmethod
+    def read(cls, source: StudyFile, name: str) -> "Catalog":
+        problems = Problems()
+        items, options = NO_ROWS, NO_ROWS
+        with problems.collecting():
+            if path := table_path(source, name, "items"):
+                items = open_table(source, path, ["item"], ITEM_COLUMNS)
+                if not len(items):
+                    problems.add(items.file, "has no items")
+        with problems.collecting():
+            if path := table_path(source, name, "options"):
+                options = open_table(source, path, ["option"], ["group", "label"])
+        catalog = cls(parse_items(items, problems), parse_options(options, problems))
+        problems.raise_any()
+        return catalog
+
+    @classmethod
+    def empty(cls) -> "Catalog":
+        return cls(parse_items(NO_ROWS, Problems()), parse_options(NO_ROWS, Problems()))
+
+    def item_rows(self, item: Column) -> Ints:
+        return item.find_in(self.items["item"].to_numpy(dtype=object))
+
+    def of_items(self, item: Column, name: str) -> Column:
+        """A text column of the items table, for each given item."""
+        rows = positions(item.values, self.items["item"].to_numpy(dtype=object))
+        return Column.of(pick(self.items[name].to_numpy(dtype=object), rows, "")).take(item.codes)
+
+    @cached_property
+    def _labels(self) -> dict[str, dict[str, str]]:
+        by_group: dict[str, dict[str, str]] = {}
+        for group, option, label in zip(*(self.options[name].tolist() for name in self.options), strict=True):
+            by_group.setdefault(group, {})[option] = label
+        return by_group
+
+    def options_of(self, group: str) -> Mapping[str, str]:
+        """A group's options with their labels. Options with no group serve groups that have none."""
+        return self._labels.get(group) or self._labels.get("", {})
+
+    @cached_property
+    def _spellings(self) -> dict[str, dict[str, str]]:
+        spellings: dict[str, dict[str, str]] = {}
+        for group, options in self._labels.items():
+            found = spellings[group] = {}
+            for option, label in options.items():
+                for spelling in {cells.caseless(option), cells.caseless(label)} - {""}:
+                    found[spelling] = "" if spelling in found else option
+        return spellings
+
+    def option_id(self, group: str, given: str) -> str | None:
+        """The option that `given` names by id or, if that is unambiguous, by label or in another case."""
+        if not given or not self._labels or given in self.options_of(group):
+            return given
+        spellings = self._spellings.get(group) or self._spellings.get("", {})
+        return spellings.get(cells.caseless(given)) or spellings.get(given.removesuffix(".0")) or None
+
+    def check_items(self, sheet: Sheet, item: Column, among: Mask, problems: Problems) -> None:
+        if len(self.items):
+            stray = (self.item_rows(item) < 0) & ~item.blank() & among
+            known = self.items["item"]
+            sheet.complain(problems, stray, "item", lambda r: unknown("item", item[r], known, "in the items table"))

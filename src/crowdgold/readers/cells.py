@@ -1,0 +1,120 @@
+"""Ids, numbers and lists, as people type them into cells."""
+
+import ast
+import re
+import unicodedata
+import warnings
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from crowdgold.arrays import Floats, Mask
+from crowdgold.column import Column
+from crowdgold.errors import Problems, quoted
+from crowdgold.readers.sheet import Sheet
+from crowdgold.readers.tables import cell_text, parse_cell
+
+# Joins the options of a list inside the long table; no typed text holds it.
+JOINER = "\x1f"
+MISSING = {"na", "n/a", "nan", "null", "none", "<na>"}
+TRUTHS = {"true": 1, "yes": 1, "y": 1, "x": 1, "on": 1, "false": 0, "no": 0, "n": 0, "off": 0}
+MONTHS = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
+MANGLED = (
+    rf"^(\d([.,]\d+)?E\+\d\d|\d\d?-({MONTHS})|({MONTHS})-\d\d|\d{{4}}-\d\d-\d\d 00:00:00"
+    r"|#(NAME\?|REF!|VALUE!|N/A|NUM!|DIV/0!))$"
+)
+NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?")
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?")
+THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+def clean(text: str) -> str:
+    """Without outer spaces, and with accents in one form."""
+    return text.strip() if text.isascii() else unicodedata.normalize("NFC", text).strip()
+
+
+def caseless(text: str) -> str:
+    return " ".join(clean(text).casefold().split())
+
+
+def ids(sheet: Sheet, name: str, problems: Problems, required: Mask | bool = False) -> Column:
+    column = sheet[name].map(clean)
+    mangled = pc.match_substring_regex(pa.array(column.values, pa.large_string()), MANGLED)
+    if pc.any(mangled).as_py():
+        cause = "looks like an id that a spreadsheet turned into a number or date; export the column as text"
+        bad = mangled.to_numpy(zero_copy_only=False)[column.codes]
+        sheet.complain(problems, bad, name, lambda row: f"{quoted(column[row])} {cause}")
+    if "" in column.values:
+        sheet.complain(problems, column.blank() & required, name, lambda _: "is empty")
+    return column
+
+
+def number(text: str) -> float:
+    """NaN for a blank, and infinity for anything that is not clearly one number."""
+    text = unicodedata.normalize("NFKC", text).strip().replace("\N{MINUS SIGN}", "-")
+    if not text:
+        return np.nan
+    if THOUSANDS_OR_DECIMAL.fullmatch(text):
+        return np.inf
+    if THOUSANDS.fullmatch(text):
+        text = text.replace(",", "").replace(" ", "")
+    return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else np.inf
+
+
+def numbers(sheet: Sheet, name: str, problems: Problems, advice: str = "") -> Floats:
+    """The numbers of a column. A word for a missing value is a blank, unless there is `advice` for it."""
+    column = sheet[name] if advice else sheet[name].map(lambda cell: "" if caseless(cell) in MISSING else cell)
+    values = column.each(number, float)
+
+    def cause(row: int) -> str:
+        if THOUSANDS_OR_DECIMAL.fullmatch(column[row].strip()):
+            return f"{quoted(column[row])} could have a decimal comma or a thousands comma; use a point, or none"
+        return f"{quoted(column[row])} is not a number{advice}"
+
+    bad = np.isinf(values)
+    sheet.complain(problems, bad, name, cause)
+    values[bad] = np.nan
+    return values
+
+
+def offset_pairs(sheet: Sheet, start: str, end: str, problems: Problems) -> tuple[Floats, Floats]:
+    """Whole, ordered offsets; NaN for both where the range is empty or faulty."""
+    found = Problems()
+    first, last = numbers(sheet, start, found), numbers(sheet, end, found)
+    with problems.collecting():
+        found.raise_any()
+    faulty = np.zeros(len(sheet), dtype=bool)
+    for name, own, other in ((start, first, last), (end, last, first)):
+        broken = (own < 0) | (own % 1 > 0)
+        sheet.complain(problems, broken, name, lambda _: "an offset is a whole number from 0")
+        lone = np.isnan(own) & ~np.isnan(other)
+        sheet.complain(problems, lone & (not found), name, lambda _: "is empty, but the other offset is given")
+        faulty |= broken | lone
+    backward = last < first
+    sheet.complain(problems, backward, end, lambda row: f"{last[row]:g} is before the start, {first[row]:g}")
+    return np.where(faulty | backward, np.nan, first), np.where(faulty | backward, np.nan, last)
+
+
+def truth(text: str) -> float:
+    return TRUTHS.get(caseless(text), number(text))
+
+
+def listed(cell: str) -> list[str] | None:
+    """The members of a JSON list, or of the Python list that Turkle writes; None for another cell."""
+    members = parse_cell(cell)
+    if members is None and cell.startswith("['") and len(cell) < 100_000:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                members = ast.literal_eval(cell)
+        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            return None
+    return [cell_text(member) for member in members] if isinstance(members, list) else None
+
+
+def parts(cell: str) -> list[str]:
+    """The options in one cell, however the platform joined them."""
+    members = listed(cell)
+    if members is None:
+        members = cell.split(JOINER) if JOINER in cell else re.split(r"[|\r\n]", cell)
+    return [part for member in members if (part := clean(member))]

@@ -1,0 +1,154 @@
+"""CSV and TSV text, with the table wherever it starts and a line number for every row."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from crowdgold import limits
+from crowdgold.column import Column
+from crowdgold.errors import InputError, Problems, refusal
+from crowdgold.readers.sheet import Sheet
+
+IsHeader = Callable[[str], bool]
+# In this order: a comma in a header cell is far more common than a tab or a semicolon.
+SEPARATORS = "\t;,|"
+LINES_SEARCHED = 100
+ROWS_AT_ONCE = 50_000
+CUT_SHORT = "the file is cut short; download or copy it again"
+
+
+def header_index(rows: Sequence[Sequence[str]], is_header: IsHeader) -> int:
+    """The row with the most expected names, so that a title above the table is passed over."""
+    known = [len({cell for cell in row if is_header(cell)}) for row in rows]
+    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    scores = known if any(known) else widths
+    return scores.index(max(scores))
+
+
+def distinct_headers(cells: Iterable[str]) -> list[str]:
+    """A repeated name is kept apart by trailing spaces; it is an error only if the column is used."""
+    headers: dict[str, None] = {}
+    for cell in cells:
+        name = cell.strip()
+        while name in headers:
+            name += " "
+        headers[name] = None
+    return list(headers)
+
+
+def parse_delimited(text: str, file: str, is_header: IsHeader) -> Sheet:
+    lines = [found.group() for found in islice(re.finditer(r"[^\r\n]*(?:\r\n?|\n|$)", text), LINES_SEARCHED)]
+    if not any(line.strip() for line in lines):
+        raise refusal(file, "is empty: it has not even a header")
+    rows = [[cell.strip(' "\r\n') for cell in re.split(f"[{SEPARATORS}]", line[:100_000])] for line in lines]
+    at = header_index(rows, is_header)
+    separator, spaced = _dialect(lines[at])
+    body = text[sum(map(len, lines[:at])) :]
+    sheet = None if spaced else _parse_plain(body, lines[at], file, at + 1, separator)
+    if sheet is not None:
+        return sheet
+    try:
+        return _parse_any(body, file, at + 1, separator, spaced, csv.QUOTE_MINIMAL)
+    except InputError as error:
+        # Two habits break the quoting rules: spaces after a closing quote, and TSV that never quotes.
+        trimmed = re.sub(f'" +(?=[\r\n{separator}]|$)', '"', body)
+        readings = [(trimmed, csv.QUOTE_MINIMAL)] * (trimmed != body)
+        readings += [(body, csv.QUOTE_NONE)] * (separator == "\t" and CUT_SHORT not in str(error))
+        for variant, quoting in readings:
+            with Problems().collecting():
+                return _parse_any(variant, file, at + 1, separator, spaced, quoting)
+        raise
+
+
+def _dialect(header: str) -> tuple[str, bool]:
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(SEPARATORS)
+    try:
+        # Quoted names may hold any separator, and only the separators matter here.
+        dialect = sniffer.sniff(re.sub(r'"[^"]*"', "x", header[:10_000]).rstrip("\r\n"), SEPARATORS)
+    except csv.Error:
+        return ",", False
+    return dialect.delimiter, dialect.skipinitialspace
+
+
+def _parse_plain(body: str, header: str, file: str, first_line: int, separator: str) -> Sheet | None:
+    """The fast path, for one well-quoted, full row to a line; None for any other file."""
+    data = body.encode(errors="replace")
+    if b'"' in data:
+        sep = re.escape(separator)
+        cell = f'(?:"(?:[^"\\r\\n]|"")*"|[^"{sep}\\r\\n][^{sep}\\r\\n]*|)'
+        whole = pa.array([data], pa.large_binary())
+        if not pc.match_substring_regex(whole, f"^(?:{cell}[{sep}\\r\\n])*{cell}$")[0].as_py():
+            return None
+    headers = distinct_headers(next(csv.reader([header], delimiter=separator)))
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(data),
+            pyarrow.csv.ReadOptions(column_names=headers, skip_rows=1, block_size=1 << 22),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(headers, pa.large_string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    columns = {name: Column.from_arrow(cells) for name, cells in zip(headers, table.columns, strict=True)}
+    return Sheet.of(file, columns, np.arange(table.num_rows, dtype=np.int32) + first_line + 1, first_line)
+
+
+def _parse_any(body: str, file: str, first_line: int, separator: str, spaced: bool, quoting: int) -> Sheet:
+    csv.field_size_limit(limits.CELL_CHARACTERS)
+    stream = io.StringIO(body, newline="")
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=spaced, quoting=quoting, strict=True)  # type: ignore[arg-type]
+
+    def numbered() -> Iterator[tuple[int, list[str]]]:
+        line, last, before = first_line, 0, 0
+        try:
+            for row in reader:
+                yield line, row
+                line, last, before = first_line + reader.line_num, len(row), last
+        except csv.Error as error:
+            raise refusal(file, _explain(error), line) from None
+        if last < before and not body.endswith(("\n", "\r")) and any(row) and not _ends_like_mturk(body):
+            raise refusal(file, f"the last row has {last} cells, not {before}: {CUT_SHORT}", line - 1)
+
+    return sheet_of_rows(numbered(), file)
+
+
+def _ends_like_mturk(body: str) -> bool:
+    """A lone MTurk row is two cells shorter than its header."""
+    header, _, rest = body.partition("\n")
+    return header.rstrip().endswith('"Approve","Reject"') and rest.count('","') == header.count('","') - 2
+
+
+def _explain(error: csv.Error) -> str:
+    if "unexpected end" in str(error):
+        return f"a quote opens in this row and never closes: it is a stray one, or {CUT_SHORT}"
+    if "field limit" in str(error):
+        return f"a cell is longer than the limit of {limits.CELL_CHARACTERS:,} characters"
+    return 'text follows a closing quote; inside a quoted cell, write " as ""'
+
+
+def sheet_of_rows(rows: Iterator[tuple[int, list[str]]], file: str) -> Sheet:
+    """A sheet from numbered rows, the first being the header. Short rows are filled with blanks."""
+    header_line, cells = next(rows)
+    headers = distinct_headers(cells)
+    width, problems, parts = len(headers), Problems(), []
+    while True:
+        chunk = list(islice(rows, ROWS_AT_ONCE))
+        for line, row in chunk:
+            if len(row) > width and any(cell.strip() for cell in row[width:]):
+                cause = f"has {len(row)} cells under a header of {width}; quote a cell that holds the separator"
+                problems.add(file, cause, line)
+            row.extend([""] * (width - len(row)))
+        by_column = list(zip(*(row for _, row in chunk), strict=False)) or [()] * width
+        columns = {name: Column.of(cells) for name, cells in zip(headers, by_column, strict=False)}
+        parts.append(Sheet.of(file, columns, np.array([line for line, _ in chunk], dtype=int), header_line))
+        if len(chunk) < ROWS_AT_ONCE:
+            problems.raise_any()
+            return Sheet.concat(parts)

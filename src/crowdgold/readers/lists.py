@@ -1,0 +1,92 @@
+"""The small tables that steer a task: worker lists, known answers, corrections and bonuses paid."""
+
+import numpy as np
+import pandas as pd
+
+from crowdgold.column import Column
+from crowdgold.errors import Problems, quoted
+from crowdgold.readers import cells
+from crowdgold.readers.catalog import Catalog, input_file, open_table, unknown
+from crowdgold.spans.placement import Passage
+from crowdgold.spans.words import Passages, caseless_words
+from crowdgold.study.inputs import id_files, table_path
+from crowdgold.study.load import StudyFile
+
+UNDECIDED = "?"
+WORKER_HEADERS = ("worker", "WorkerId", "Participant id", "id")
+
+
+def read_ids(source: StudyFile, entries: list[str]) -> frozenset[str]:
+    """The ids among the entries, and those in the files: one to a line, or a table's worker column."""
+    files = id_files(source, entries)
+    ids = [entry for entry in entries if entry not in files]
+    for path in files.values():
+        file = input_file(source, path)
+        if file.suffix in (".txt", ""):
+            ids += file.text().replace(",", "\n").splitlines()
+            continue
+        sheet = file.table(WORKER_HEADERS)
+        header = next(filter(None, map(sheet.header, WORKER_HEADERS)), None)
+        # With no header, the first line is an id too.
+        ids += [*sheet[header].values] if header else [id_ for h, c in sheet.columns.items() for id_ in (h, *c.values)]
+    return frozenset(filter(None, map(cells.clean, ids)))
+
+
+def read_known(source: StudyFile, name: str, catalog: Catalog) -> dict[tuple[str, str], str]:
+    if not (path := table_path(source, name, "known")):
+        return {}
+    sheet, problems = open_table(source, path, ["item", "value"], ["option", "role"]), Problems()
+    item = cells.ids(sheet, "item", problems, required=True)
+    catalog.check_items(sheet, item, np.ones(len(sheet), dtype=bool), problems)
+    option = sheet["option"].otherwise(sheet["role"]).map(cells.clean)
+    problems.raise_any()
+    return {(item[row], option[row]): cells.clean(sheet["value"][row]) for row in range(len(sheet))}
+
+
+def read_corrections(source: StudyFile, name: str, items: pd.DataFrame) -> pd.DataFrame | None:
+    """`item` is a row of `items`. A row that still has the review file's `?` is not decided yet."""
+    if not (path := table_path(source, name, "corrections")):
+        return None
+    sheet, problems = open_table(source, path, ["item", "text", "start", "end"], ["quote"]), Problems()
+    quote, ids = sheet["quote"].map(cells.clean), items["item"].to_numpy(dtype=object)
+    undecided = sheet["start"].each(lambda cell: cell.strip() == UNDECIDED, bool)
+    offsets = {key: sheet[key].map(lambda cell: cell.replace(UNDECIDED, "")) for key in ("start", "end")}
+    start, end = cells.offset_pairs(sheet.with_columns(offsets), "start", "end", problems)
+    given = cells.ids(sheet, "item", problems, required=True)
+    # The review file guards an id such as -1 from spreadsheets with an apostrophe.
+    item = np.maximum(given.find_in(ids), given.map(lambda id_: id_.removeprefix("'")).find_in(ids))
+    listed = Catalog.read(source, name).item_rows(given) >= 0
+    sheet.complain(problems, (item < 0) & ~listed, "item", lambda r: unknown("item", given[r], ids, "in this task"))
+    text = Column.of(items["text"]).take(item[item >= 0])
+    length = np.full(len(sheet), np.inf)
+    length[item >= 0] = text.each(len, int)
+    sheet.complain(problems, end > length, "end", lambda r: f"lies outside the text of {length[r]:g} characters")
+    unclear = np.zeros(len(sheet), dtype=bool)
+    for row in np.flatnonzero(~quote.blank() & np.isnan(start) & (item >= 0)):
+        passage = items["text"].iloc[item[row]]
+        places = Passage(passage, frozenset()).exactly(tuple(caseless_words(quote[row])))
+        if not (faulty := len(places) != 1):
+            first, last = np.array(places).T
+            (start[row],), (end[row],) = Passages([passage]).characters(np.zeros(1, dtype=int), first, last)
+        unclear[row] = faulty
+    advice = "must stand in the passage exactly once; quote more words, or give start and end"
+    sheet.complain(problems, unclear, "quote", lambda row: f"{quoted(quote[row])} {advice}")
+    problems.raise_any()
+    table = pd.DataFrame({"item": item, "text": sheet["text"].series(), "start": start, "end": end})
+    return table[(item >= 0) & ~(undecided & quote.blank())]
+
+
+def read_paid(source: StudyFile) -> pd.DataFrame:
+    """Bonuses already paid."""
+    problems = Problems()
+    if not source.study.paid:
+        return pd.DataFrame({"worker": pd.Series(dtype="str"), "task": pd.Series(dtype="str"), "amount": np.zeros(0)})
+    sheet = open_table(source, source.resolve(source.study.paid), ["worker", "amount"], ["task"])
+    amount = cells.numbers(sheet, "amount", problems, "; write the amount in whole currency units, as 1.50")
+    sheet.complain(problems, sheet["amount"].map(cells.clean).blank(), "amount", lambda _: "is empty")
+    task = sheet["task"].map(cells.clean)
+    stray = ~task.each(lambda each: not each or each in source.study.tasks, bool)
+    sheet.complain(problems, stray, "task", lambda row: unknown("task", task[row], source.study.tasks, "in the study"))
+    worker = cells.ids(sheet, "worker", problems, required=True)
+    problems.raise_any()
+    return pd.DataFrame({"worker": worker.series(), "task": task.series(), "amount": amount})

@@ -1,0 +1,150 @@
+"""Validates a sheet of responses into the long table: typed columns, and each row's file and line."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from crowdgold.arrays import Mask, combine, first_of
+from crowdgold.column import Column
+from crowdgold.errors import Problems
+from crowdgold.methods.intake import Fields, Intake, Reading
+from crowdgold.quality.filters import WITHDRAWN
+from crowdgold.readers import cells
+from crowdgold.readers.catalog import Catalog, parse_items
+from crowdgold.readers.prolific import REJECTED
+from crowdgold.readers.responses import ITEM_FIELDS
+from crowdgold.readers.sheet import Sheet
+from crowdgold.readers.times import times
+
+# All that stays of a withdrawn worker's rows: that a place was used and paid for.
+OUTLIVES_WITHDRAWAL = ("item", "page", "status", "rejected", "reward")
+
+
+def _without_withdrawn(sheet: Sheet, withdrawn: Collection[str]) -> Sheet:
+    gone = sheet["worker"].each(lambda id_: cells.clean(id_) in withdrawn, bool)
+    if not gone.any():
+        return sheet
+
+    def replaced(name: str, by: Column) -> Column:
+        return Column.concat([sheet[name], by]).take(np.arange(len(sheet)) + len(sheet) * gone).compact()
+
+    def numbered(name: str) -> Column:
+        ids = sheet[name].map(cells.clean).sorted()
+        return Column.of(f"{WITHDRAWN} {at}" if id_ else "" for at, id_ in enumerate(ids.values)).take(ids.codes)
+
+    blank = Column.constant("", len(sheet))
+    columns = {name: replaced(name, blank) for name in sheet.columns if name not in OUTLIVES_WITHDRAWAL}
+    columns |= {name: replaced(name, numbered(name)) for name in ("worker", "submission") if name in sheet}
+    columns["excluded"] = replaced("excluded", Column.constant(WITHDRAWN, len(sheet)))
+    return sheet.with_columns(columns)
+
+
+def _with_own_items(sheet: Sheet, item: Column, live: Mask, catalog: Catalog, problems: Problems) -> Catalog:
+    """Takes from the responses what the items table does not give."""
+    fields = {ours: theirs for ours, theirs in ITEM_FIELDS.items() if ours in sheet}
+    if not fields:
+        return catalog
+    rows = np.flatnonzero(live & ~item.blank())
+    rows = rows[first_of(combine(*(column.codes[rows] for column in (item, *(sheet[name] for name in fields)))))]
+    columns = {"item": item} | {theirs: sheet[ours] for ours, theirs in fields.items()}
+    described = Sheet(columns, sheet.line, sheet.origin, sheet.origins).take(np.sort(rows))
+    if not len(catalog.items):
+        return Catalog(parse_items(described, problems), catalog.options)
+    lacking = [name for name in fields.values() if catalog.items[name].replace("", np.nan).isna().all()]
+    if not lacking:
+        return catalog
+    found = parse_items(described, problems).set_index("item").reindex(catalog.items["item"])
+    texts = dict.fromkeys(found.select_dtypes(exclude="number").columns, "")
+    return Catalog(catalog.items.assign(**{name: found.fillna(texts)[name].array for name in lacking}), catalog.options)
+
+
+def _envelope(reading: Reading) -> Fields:
+    sheet, problems = reading.sheet, reading.problems
+    fields: Fields = {name: cells.ids(sheet, name, problems) for name in ("worker", "submission") if name in sheet}
+    fields |= {name: sheet[name].map(cells.clean) for name in ("check", "session", "page", "excluded") if name in sheet}
+    moments = {name: times(sheet, name, reading.task.dates, problems) for name in ("submitted", "started") if name in sheet}
+    if "submitted" in moments:
+        fields["submitted"] = moments["submitted"]
+    if "seconds" in sheet or len(moments) == 2:
+        seconds = cells.numbers(sheet, "seconds", problems)
+        reading.complain(seconds < 0, "seconds", lambda row: f"{seconds[row]:g} is negative")
+        elapsed = moments["submitted"] - moments["started"] if len(moments) == 2 else np.nan
+        fields["seconds"] = np.where(np.isnan(seconds) & (elapsed >= 0), elapsed, seconds)
+    if "reward" in sheet:
+        amounts = sheet["reward"].map(lambda cell: re.sub(r"[$£€]|USD", "", cell))
+        fields["reward"] = cells.numbers(sheet.with_columns({"reward": amounts}), "reward", problems)
+    if "status" in sheet or "rejected" in sheet:
+        by_status = sheet["status"].each(lambda cell: cells.caseless(cell) in REJECTED, bool)
+        fields["rejected"] = by_status | (sheet["rejected"].each(cells.truth, float) == 1)
+    if "page" in sheet:
+        fields["checked"] = ~sheet["checked"].blank()
+    if "position" in sheet:
+        fields["position"] = sheet["position"].each(cells.number, float)
+    return fields
+
+
+def _require_settings_columns(reading: Reading) -> None:
+    """A filter that cannot see its column would silently pass everyone."""
+    task = reading.task
+    needed = {"check": task.checks and "checks", "seconds": task.min_seconds and not task.prolific and "min_seconds"}
+    needed["worker"] = (task.prolific and "prolific") or (task.known and "known")
+    for name, setting in needed.items():
+        for file, headers in reading.sheet.origins if setting else ():
+            if headers and name not in headers and not (name == "seconds" and "started" in headers):
+                cause = f"this column is missing, and `{setting}` needs it; name it under `columns`"
+                reading.problems.add(file, cause, reading.sheet.header_line, name)
+
+
+def _require_workers(reading: Reading) -> None:
+    """A blank among named workers is more likely a merged cell than an anonymous answer."""
+    sheet = reading.sheet
+    blank = sheet["worker"].map(cells.clean).blank()
+    if blank.any() and not blank.all():
+        has_column = np.array(["worker" in headers for _, headers in sheet.origins])[sheet.origin]
+        advice = "is empty while other rows name their worker, and there is no submission id to go by"
+        reading.complain(blank & has_column & sheet["submission"].blank(), "worker", lambda _: advice)
+
+
+def _unshown_options(reading: Reading) -> Mask:
+    """A wide table has a column for every group's options, and each row leaves the others' empty."""
+    sheet = reading.sheet
+    wide = np.array([h.get("option", 0) == h.get("value", 1) for _, h in sheet.origins])
+    if not wide.any() or not len(reading.catalog.options):
+        return np.zeros(len(sheet), dtype=bool)
+    stray = reading.option_ids(sheet["option"].map(cells.clean))[1]
+    return np.logical_and(wide[sheet.origin] & stray, sheet["value"].map(cells.clean).blank())
+
+
+def long_table(
+    sheet: Sheet, intake: Intake, catalog: Catalog, withdrawn: Collection[str], problems: Problems
+) -> tuple[pd.DataFrame, Catalog]:
+    """The rows in the order of file and line, and the catalog with any items that they describe."""
+    sheet = _without_withdrawn(sheet, withdrawn)
+    live = sheet["excluded"].blank()
+    if not live.all():
+        # What a preview or a skipped page holds is no answer, and must not stop the run.
+        answers = [name for name in ("value", "start", "end", "best", "worst") if name in sheet]
+        blank = Column.constant("", 1)
+        rows = np.where(live, np.arange(len(sheet)), len(sheet))
+        sheet = sheet.with_columns({name: Column.concat([sheet[name], blank]).take(rows).compact() for name in answers})
+    given = cells.ids(sheet, "item", problems, required=live & ("item" in sheet))
+    reading = Reading(sheet, intake.task, catalog, given, live, problems)
+    item = reading.renamed("item", given)
+    catalog.check_items(sheet, item, live, problems)
+    catalog = _with_own_items(sheet, item, live, catalog, problems)
+    reading = Reading(sheet, intake.task, catalog, item, live, problems)
+    if (unshown := _unshown_options(reading)).any():
+        reading = Reading(sheet.without_rows(unshown), intake.task, catalog, item.take(~unshown), live[~unshown], problems)
+    _require_settings_columns(reading)
+    _require_workers(reading)
+    file, line = reading.sheet.files().sorted(), reading.sheet.line
+    fields = {"item": reading.item, **intake.parse(reading), **_envelope(reading), "file": file, "line": line}
+    table = pd.DataFrame(
+        {name: field.categorical() if isinstance(field, Column) else field for name, field in fields.items()}, copy=False
+    )
+    place = file.codes.astype(np.int64) << 32 | line
+    if (np.diff(place) < 0).any():
+        table = table.take(np.argsort(place, kind="stable")).reset_index(drop=True)
+    return table, catalog

@@ -1,0 +1,116 @@
+"""MTurk batch results, and Turkle's, which copy their layout."""
+
+import html
+from collections import defaultdict
+from typing import Any
+
+from crowdgold.column import Column
+from crowdgold.errors import Problems, quoted, refusal
+from crowdgold.readers.cells import clean, parts
+from crowdgold.readers.delimited import CUT_SHORT
+from crowdgold.readers.export import Export, Request, one_or_list, sole_question
+from crowdgold.readers.pages import ANSWER_FIELD
+from crowdgold.readers.sheet import Sheet
+from crowdgold.readers.tables import InputFile, cell_text, flatten, parse_cell
+
+FIXED = {
+    "worker": "WorkerId",
+    "submission": "AssignmentId",
+    "status": "AssignmentStatus",
+    "started": "AcceptTime",
+    "submitted": "SubmitTime",
+    "seconds": "WorkTimeInSeconds",
+    "reward": "Reward",
+    "page_answers": f"Answer.{ANSWER_FIELD}",
+}
+ITEM_NAMES = ("Input.item", "Input.item_id", "Input.id")
+
+
+def read(file: InputFile, request: Request) -> Export:
+    return export(file, file.table([*FIXED.values(), "HITId", "Input.{name}", "Answer.{name}"]), request)
+
+
+def export(file: InputFile, sheet: Sheet, request: Request) -> Export:
+    _refuse_if_cut(file, sheet)
+    sheet = _with_ticks(_with_task_answers(sheet))
+    answers = [name for name in sheet.columns if name.casefold().startswith("answer.")]
+    sheet = sheet.with_columns({name: sheet[name].map(_without_empty_box) for name in answers})
+    defaults = FIXED | {"item": next((name for name in ITEM_NAMES if sheet.header(name)), ITEM_NAMES[0])}
+    defaults |= {ours: f"Answer.{ours}" for ours in ("value", "best", "worst", "check")}
+    if request.task.method == "marking" and not sheet.header(FIXED["page_answers"]):
+        defaults |= sole_question(file, request, [name for name in answers if name.endswith(".entities")])
+    for ours in ("option", "best", "worst"):
+        for header in filter(None, map(sheet.header, request.task.columns.get(ours, []))):
+            if header in answers:
+                sheet = sheet.with_columns({header: _inputs_named(sheet, sheet[header])})
+    return Export(sheet, defaults, {"offsets": "utf-16"})
+
+
+def _refuse_if_cut(file: InputFile, sheet: Sheet) -> None:
+    """Turkle ends each row with a user name, which a signed-in worker always has."""
+    last = sheet.header("Turkle.Username")
+    if last and len(sheet) and sheet.named("WorkerId")[-1].strip() and not sheet[last][-1].strip():
+        raise refusal(file.name, f"the last row has no user name: {CUT_SHORT}", int(sheet.line[-1]), last)
+
+
+def _without_empty_box(cell: str) -> str:
+    return "" if cell.strip() == "{}" else cell
+
+
+def _fields(cell: str) -> dict[str, str] | None:
+    content: Any = parse_cell(cell) if cell.strip() else [{}]
+    form = content[0] if isinstance(content, list) and len(content) == 1 else content
+    if not isinstance(form, dict):
+        return None
+    return flatten({name: parse_cell(cell_text(value)) or value for name, value in form.items()}, "Answer.")
+
+
+def _with_task_answers(sheet: Sheet) -> Sheet:
+    """The fields of `Answer.taskAnswers`, as the flattened layout has them."""
+    if not (header := sheet.header("Answer.taskAnswers")):
+        return sheet
+    column, problems = sheet[header], Problems()
+    forms = [_fields(cell) for cell in column.values]
+    broken = Column.of("" if form is None else "ok" for form in forms).take(column.codes).blank()
+    sheet.complain(problems, broken, header, lambda row: f"{quoted(column[row])} is not a JSON form")
+    problems.raise_any()
+    fields = Sheet.of_records(sheet.file, [form or {} for form in forms], range(len(forms)))
+    return sheet.with_columns(fields.take(column.codes).columns)
+
+
+def _with_ticks(sheet: Sheet) -> Sheet:
+    """`Answer.name.value` columns of true and false become `Answer.name`, with the values that are true."""
+    boxes = defaultdict(list)
+    for header, column in sheet.columns.items():
+        states = {cell.strip().casefold() for cell in column.values}
+        if header.casefold().startswith("answer.") and header.count(".") > 1 and {""} != states <= {"", "true", "false"}:
+            boxes[_box_name(sheet, header)].append(header)
+    ticks = {}
+    for name, headers in boxes.items():
+        values = [header[len(name) + 1 :].strip() for header in headers]
+
+        def ticked(*states: str, values: list[str] = values) -> str:
+            return one_or_list([v for v, state in zip(values, states, strict=True) if state.strip().casefold() == "true"])
+
+        ticks[name] = Column.zipped([sheet[header] for header in headers], ticked)
+    return sheet.with_columns(ticks)
+
+
+def _box_name(sheet: Sheet, header: str) -> str:
+    """A value may hold dots, as in `bank.n.1`; a name does so only if it is a column of its own."""
+    pieces = header.split(".")
+    names = [".".join(pieces[:count]) for count in range(len(pieces) - 1, 1, -1)]
+    return next((name for name in names if name in sheet), names[-1])
+
+
+def _inputs_named(sheet: Sheet, answer: Column) -> Column:
+    """A box whose value is `sense2` stands for that row's `Input.sense2`."""
+    names = sorted({part for cell in answer.values for part in parts(cell)})
+    headers = [sheet.header(f"Input.{name}") for name in names]
+    if not names or not all(headers):
+        return answer
+
+    def resolved(cell: str, *inputs: str) -> str:
+        return one_or_list([clean(html.unescape(inputs[names.index(part)])) for part in parts(cell)])
+
+    return Column.zipped([answer, *(sheet[str(header)] for header in headers)], resolved)

@@ -1,0 +1,234 @@
+"""Opens any input table as a Sheet: CSV, TSV, xlsx, Parquet or JSON Lines, gzipped or not."""
+
+import datetime
+import gzip
+import io
+import json
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet
+import python_calamine
+
+from crowdgold import limits
+from crowdgold.column import Column
+from crowdgold.errors import Problems, refusal
+from crowdgold.files import WINDOWS, decode
+from crowdgold.readers.delimited import (
+    CUT_SHORT,
+    LINES_SEARCHED,
+    IsHeader,
+    distinct_headers,
+    header_index,
+    parse_delimited,
+    sheet_of_rows,
+)
+from crowdgold.readers.sheet import Sheet, squeezed
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def header_test(names: Iterable[str]) -> IsHeader:
+    """Recognises these names; `{...}` in one stands for any text."""
+    parts = [re.split(r"\{\w+\}", squeezed(name)) for name in names]
+    pattern = re.compile("|".join(".+".join(map(re.escape, part)) for part in parts if any(part)) or "(?!)")
+    return lambda cell: len(cell) < 300 and bool(pattern.fullmatch(squeezed(cell)))
+
+
+@dataclass(frozen=True)
+class InputFile:
+    path: Path
+    name: str
+    encoding: str = WINDOWS
+
+    @classmethod
+    def under(cls, folder: Path, path: Path, encoding: str = WINDOWS) -> "InputFile":
+        """Named relative to the study, so that results do not depend on where the study lives."""
+        return cls(path, os.fsencode(os.path.relpath(path, folder)).decode(errors="replace"), encoding)
+
+    def beside(self, name: str) -> "InputFile":
+        return InputFile(self.path.with_name(name), str(Path(self.name).with_name(name)), self.encoding)
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.path.name.lower().removesuffix(".gz")).suffix
+
+    def data(self) -> bytes:
+        try:
+            self.refuse_beyond(self.path.stat().st_size, limits.UNPACKED_BYTES)
+            data = self.path.read_bytes()
+            return self._unpacked(data) if data.startswith(b"\x1f\x8b") else data
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise refusal(self.name, f"the archive is damaged, or {CUT_SHORT}") from None
+        except OSError as error:
+            raise refusal(self.name, f"cannot be read: {error.strerror}") from None
+
+    def _unpacked(self, data: bytes) -> bytes:
+        # In pieces, so that a small archive cannot exhaust the memory.
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as archive:
+            chunks, size = [], 0
+            while chunk := archive.read(1 << 24):
+                size += len(chunk)
+                self.refuse_beyond(size, min(limits.UNPACKED_BYTES, max(1 << 28, 500 * len(data))))
+                chunks.append(chunk)
+        return b"".join(chunks)
+
+    def refuse_beyond(self, size: int, limit: int) -> None:
+        if size > limit:
+            raise refusal(self.name, f"unpacks to more than the limit of {limit:,} bytes; split it")
+
+    def text(self) -> str:
+        return decode(self.data(), self.name, self.encoding)
+
+    def json(self) -> Any:
+        return self._parse_json(self.text(), 1)
+
+    def json_lines(self) -> Iterator[tuple[int, Any]]:
+        text = self.text()
+        if text.lstrip().startswith("["):
+            yield from enumerate(self._parse_json(text, 1), 1)
+            return
+        for line, record in enumerate(re.split(r"\r\n?|\n", text), 1):
+            if record.strip():
+                yield line, self._parse_json(record, line)
+
+    def _parse_json(self, text: str, line: int) -> Any:
+        try:
+            return _JSON.decode(text)
+        except json.JSONDecodeError as error:
+            ended = error.pos >= len(text.rstrip()) or "Unterminated" in error.msg
+            cause = CUT_SHORT if ended else f"is not valid JSON: {error.msg}"
+            raise refusal(self.name, cause, line + error.lineno - 1) from None
+        except RecursionError:
+            raise refusal(self.name, "is nested too deeply", line) from None
+
+    def table(self, names: Iterable[str]) -> Sheet:
+        """The table whose header holds some of `names`."""
+        if self.suffix in WORKBOOKS:
+            sheet = self._workbook(header_test(names))
+        elif self.suffix in (".parquet", ".pq"):
+            sheet = self._parquet()
+        elif self.suffix in (".jsonl", ".ndjson", ".json"):
+            sheet = self._records()
+        else:
+            sheet = parse_delimited(self.text(), self.name, header_test(names))
+        return tidy(sheet)
+
+    def _records(self) -> Sheet:
+        lines, records = [], []
+        for line, record in self.json_lines():
+            if not isinstance(record, dict):
+                raise refusal(self.name, "is not a JSON object", line)
+            lines.append(line)
+            records.append(flatten(record))
+        return Sheet.of_records(self.name, records, lines)
+
+    def _parquet(self) -> Sheet:
+        try:
+            file = pyarrow.parquet.ParquetFile(pa.BufferReader(self.data()))
+            if file.metadata.num_rows > limits.ROWS_PER_TASK:
+                raise refusal(self.name, f"has more than the limit of {limits.ROWS_PER_TASK:,} rows")
+            groups = range(file.metadata.num_row_groups)
+            unpacked = sum(file.metadata.row_group(at).total_byte_size for at in groups)
+            self.refuse_beyond(unpacked, limits.UNPACKED_BYTES)
+            return sheet_of_arrow(file.read(), self.name)
+        except (pa.ArrowException, OSError):
+            raise refusal(self.name, f"is not a Parquet file, or {CUT_SHORT}") from None
+
+    def _workbook(self, is_header: IsHeader) -> Sheet:
+        data = io.BytesIO(self.data())
+        try:
+            if zipfile.is_zipfile(data):
+                unpacked = sum(entry.file_size for entry in zipfile.ZipFile(data).infolist())
+                self.refuse_beyond(unpacked, limits.SPREADSHEET_BYTES)
+            data.seek(0)
+            book = python_calamine.load_workbook(data)
+            tabs = {name: book.get_sheet_by_name(name).to_python(False) for name in book.sheet_names}
+        except (python_calamine.CalamineError, zipfile.BadZipFile):
+            raise refusal(self.name, f"is not a spreadsheet, or {CUT_SHORT}") from None
+        found = {}
+        for name, rows in tabs.items():
+            if top := [list(map(cell_text, row)) for row in rows[:LINES_SEARCHED]]:
+                at = header_index(top, is_header)
+                found[name] = (sum(map(is_header, top[at])), at)
+        if not found:
+            raise refusal(self.name, "is empty: it has not even a header")
+        best = [name for name, (score, _) in found.items() if score == max(found.values())[0]]
+        if len(best) > 1 and found[best[0]][0]:
+            raise refusal(self.name, f"the sheets {', '.join(best)} all hold such a table; save each as a file")
+        at = found[best[0]][1]
+        numbered = enumerate((list(map(cell_text, row)) for row in tabs[best[0]][at:]), at + 1)
+        return sheet_of_rows(numbered, self.name)
+
+
+# Numbers stay as typed, so that the id 1.10 is not 1.1.
+_JSON = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+
+
+def parse_cell(cell: str) -> Any:
+    """The list or object in a cell of JSON; None for any other cell."""
+    if cell.lstrip()[:1] not in ("[", "{"):
+        return None
+    try:
+        return _JSON.decode(cell)
+    except (ValueError, RecursionError):
+        return None
+
+
+def cell_text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell if cell.isascii() else cell.encode(errors="replace").decode()
+    if cell is None or cell != cell:
+        return ""
+    if isinstance(cell, float) and cell.is_integer():
+        # Past 15 digits a spreadsheet has lost the rest, and this spelling shows it.
+        return str(int(cell)) if abs(cell) < 1e15 else f"{cell:E}"
+    if isinstance(cell, bool | list | dict):
+        return json.dumps(cell, default=str)
+    return f"{cell} 00:00:00" if type(cell) is datetime.date else str(cell)
+
+
+def flatten(record: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
+    """Nested keys become dotted columns, beside a column with the whole object."""
+    cells = {}
+    for key, value in record.items():
+        cells[prefix + key] = cell_text(value)
+        if isinstance(value, dict) and prefix.count(".") < 4:
+            cells |= flatten(value, f"{prefix}{key}.")
+    return cells
+
+
+def sheet_of_arrow(table: Any, file: str) -> Sheet:
+    columns = {}
+    for name, cells in zip(distinct_headers(table.column_names), table.columns, strict=True):
+        if pa.types.is_nested(cells.type) or pa.types.is_null(cells.type):
+            columns[name] = Column.of(map(cell_text, cells.to_pylist()))
+            continue
+        plain = cells.cast(cells.type.value_type) if pa.types.is_dictionary(cells.type) else cells
+        coded = plain.dictionary_encode(null_encoding="encode").combine_chunks()
+        columns[name] = Column.of(map(cell_text, coded.dictionary.to_pylist())).take(coded.indices.to_numpy())
+    return Sheet.of(file, columns, np.arange(1, table.num_rows + 1), 0)
+
+
+def tidy(sheet: Sheet) -> Sheet:
+    """Drops empty rows, and the repeated headers of files that were pasted together."""
+    problems = Problems()
+    empty, repeated = np.ones(len(sheet), dtype=bool), np.full(len(sheet), len(sheet.columns) > 1)
+    for name, column in sheet.columns.items():
+        if max(map(len, column.values), default=0) > limits.CELL_CHARACTERS:
+            cause = f"is longer than the limit of {limits.CELL_CHARACTERS:,} characters"
+            sheet.complain(problems, column.each(len, int) > limits.CELL_CHARACTERS, name, lambda _, c=cause: c)  # type: ignore[misc]
+        if empty.any():
+            empty &= column.each(str.strip, bool) == 0
+        if repeated.any():
+            repeated &= column.map(lambda cell: cell.strip("\ufeff ")).each(name.strip().__eq__, bool)
+    problems.raise_any()
+    return sheet.without_rows(empty | repeated)

@@ -1,0 +1,78 @@
+"""Timestamps as seconds, the same in any time zone and locale."""
+
+import re
+from datetime import UTC, datetime
+
+import numpy as np
+
+from crowdgold.arrays import Floats
+from crowdgold.errors import Problems, quoted
+from crowdgold.readers.cells import MISSING, MONTHS, caseless, number
+from crowdgold.readers.sheet import Sheet
+
+ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "BST": 1, "CET": 1, "CEST": 2} | {
+    f"{zone}{season}T": hours + (season == "D")
+    for zone, hours in {"E": -5, "C": -6, "M": -7, "P": -8}.items()
+    for season in "SD"
+}
+CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*([AP]M\b)?\s*(?:([A-Z]{1,4})\b)?([+-]\d\d:?\d\d)?", re.I)
+MONTH_NAME = re.compile(f"({MONTHS})[a-z]*", re.I)
+MONTH_NUMBERS = {name: at for at, name in enumerate(MONTHS.lower().split("|"), 1)}
+
+
+def _date(text: str, day_first: bool) -> datetime:
+    figures = re.findall(r"\d+", text)
+    if named := MONTH_NAME.search(text):
+        day, year = sorted(figures, key=len) if len(figures[0]) == 4 else figures
+        month = str(MONTH_NUMBERS[named.group(1).lower()])
+    elif len(figures[0]) == 4:
+        year, month, day = figures
+    elif day_first or "." in text:
+        day, month, year = figures
+    else:
+        month, day, year = figures
+    return datetime(int(year) + 2000 * (len(year) == 2), int(month), int(day), tzinfo=UTC)
+
+
+def _instant(text: str, day_first: bool) -> float:
+    """NaN for a blank, and infinity for what cannot be read. A time with no zone counts as UTC."""
+    if not text.strip() or caseless(text) in MISSING:
+        return np.nan
+    try:
+        moment = datetime.fromisoformat(text.strip())
+        return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    except ValueError:
+        if text.count(".") < 2 and np.isfinite(plain := number(text)):
+            return plain
+    try:
+        clock = CLOCK.search(text)
+        if not clock:
+            return _date(text, day_first).timestamp()
+        hour, minute, second, half, zone, shift = clock.groups("")
+        hours = int(hour) % 12 + 12 * (half.upper() == "PM") if half else int(hour)
+        offset = datetime.strptime(shift or "Z", "%z").utcoffset()
+        ahead = 3600 * ZONE_HOURS[zone.upper() or "UTC"] + (offset.total_seconds() if offset else 0)
+        day = _date(text[: clock.start()] + " " + text[clock.end() :], day_first).timestamp()
+        return day + 3600 * hours + 60 * int(minute) + number(second.replace(",", ".") or "0") - ahead
+    except (ValueError, KeyError, IndexError, OverflowError):
+        return np.inf
+
+
+def times(sheet: Sheet, name: str, order: str | None, problems: Problems) -> Floats:
+    """Whether the day comes first is settled by the whole column, and asked where it would matter."""
+    column = sheet[name]
+    slashed = order is None and any(re.match(r"\s*\d\d?[/-]\d", cell) for cell in column.values)
+    readings = [
+        np.fromiter((_instant(cell, day_first) for cell in column.values), float, len(column.values))
+        for day_first in ((False, True) if slashed else (order == "day-first",))
+    ]
+    best, *others = sorted(readings, key=lambda reading: int(np.isinf(reading).sum()))
+    if others and not np.isinf(others[0]).any():
+        reordered = np.argsort(best, kind="stable") != np.argsort(others[0], kind="stable")
+        unclear = (best != others[0]) & ~np.isnan(best) & reordered.any()
+        advice = "could be day first or month first; say which with `dates: day-first` or `dates: month-first`"
+        sheet.complain(problems, unclear[column.codes], name, lambda row: f"{quoted(column[row])} {advice}")
+    instants: Floats = best[column.codes]
+    advice = "is not a date and time; write it like 2024-03-01 14:30:00"
+    sheet.complain(problems, np.isinf(instants), name, lambda row: f"{quoted(column[row])} {advice}")
+    return np.where(np.isinf(instants), np.nan, instants)

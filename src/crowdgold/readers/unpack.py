@@ -1,0 +1,89 @@
+"""Cells that hold several judgements: ratings by option, ticks, spans, or fillers by role."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from crowdgold.column import Column
+from crowdgold.errors import Problems, quoted
+from crowdgold.readers import cells
+from crowdgold.readers.sheet import Sheet
+from crowdgold.readers.tables import cell_text, parse_cell
+
+SPAN_KEYS = {
+    "role": ("label", "name", "role", "labels"),
+    "start": ("start", "startOffset"),
+    "end": ("end", "endOffset"),
+    "quote": ("text", "quote"),
+}
+
+
+def _spread(sheet: Sheet, sources: list[str], names: Sequence[str], split: Callable[..., list[list[str]]]) -> Sheet:
+    """A row for each record that `split` makes of a row's cells."""
+    packed = Column.zipped([sheet[name] for name in sources], lambda *row: json.dumps(row))
+    rows, records = packed.explode(lambda row: [json.dumps(record) for record in split(*json.loads(row))])
+    fields = [json.loads(record) for record in records.values]
+    columns = {name: Column.of(each[at] for each in fields).take(records.codes) for at, name in enumerate(names)}
+    return sheet.take(rows).with_columns(columns)
+
+
+def by_key(sheet: Sheet, answer: str, key: str, asked: Sequence[str] = ()) -> Sheet:
+    """An answer such as {"sense 1": 4, "sense 2": 1}. What was shown and has no entry is a blank."""
+    if key in sheet or not any(isinstance(parse_cell(cell), dict) for cell in sheet[answer].values):
+        return sheet
+
+    def split(cell: str, shown: str) -> list[list[str]]:
+        given = parse_cell(cell) if cell.strip() else {}
+        if not isinstance(given, dict):
+            return [["", cell]]
+        entries = dict.fromkeys(cells.parts(shown) or asked, "") | {cells.clean(k): v for k, v in given.items()}
+        return [[name, cell_text(value)] for name, value in entries.items()] or [["", ""]]
+
+    return _spread(sheet, [answer, "shown"], [key, answer], split)
+
+
+def ticks(sheet: Sheet) -> Sheet:
+    """Several ticked options in one cell. With `shown`, the others become rows of 0."""
+    if "value" in sheet or ("shown" not in sheet and all(len(cells.parts(c)) < 2 for c in sheet["option"].values)):
+        return sheet.with_columns({"option": sheet["option"].map(_sole_member)})
+
+    def split(cell: str, shown: str) -> list[list[str]]:
+        entries = dict.fromkeys(cells.parts(shown), "0") | dict.fromkeys(cells.parts(cell), "1")
+        return [list(entry) for entry in entries.items()] or [["", "1"]]
+
+    return _spread(sheet, ["option", "shown"], ["option", "value"] if "shown" in sheet else ["option"], split)
+
+
+def _sole_member(cell: str) -> str:
+    members = cells.listed(cell)
+    return cell if members is None or len(members) > 1 else "".join(members)
+
+
+def _span_records(cell: str) -> list[list[str]] | None:
+    spans: Any = parse_cell(cell) if cell.strip() else []
+    spans = spans.get("entities") if isinstance(spans, dict) else spans
+    if not isinstance(spans, list) or not all(isinstance(span, dict) for span in spans):
+        return None
+    records = [
+        [_sole_member(next((cell_text(span[key]) for key in keys if key in span), "")) for keys in SPAN_KEYS.values()]
+        for span in spans
+    ]
+    return records if all(start and end for _, start, end, _ in records) else None
+
+
+def spans(sheet: Sheet, roles: Sequence[str], problems: Problems) -> Sheet:
+    """A JSON list of labelled spans. A role with none was not found."""
+    if "spans" not in sheet:
+        return sheet
+    column = sheet["spans"]
+    parsed = {cell: _span_records(cell) for cell in column.values}
+    broken = column.each(lambda cell: parsed[cell] is None, bool)
+    sheet.complain(problems, broken, "spans", lambda row: f"{quoted(column[row])} is not a list of spans")
+    asked = sorted({record[0] for records in parsed.values() for record in records or []} | set(roles)) or ["span"]
+
+    def split(cell: str, role: str) -> list[list[str]]:
+        records = [[role or label, *rest] for label, *rest in parsed[cell] or []]
+        found = {record[0] for record in records}
+        return records + [[each, "", "", ""] for each in ([role] if role else asked) if each not in found]
+
+    return _spread(sheet, ["spans", "role"], list(SPAN_KEYS), split)

@@ -1,0 +1,1 @@
+"""A seeded, simulated crowd for the example, dry runs and benchmarks."""

@@ -1,0 +1,1 @@
+"""Words, marked spans and typed gap fillers."""

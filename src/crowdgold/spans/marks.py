@@ -1,0 +1,122 @@
+"""Answers as sets of words, cut into segments so that all set arithmetic is sums over arrays."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from crowdgold.arrays import Floats, Ints, Mask, any_by, best_by, combine, count_of, dense, first_of, pick
+from crowdgold.arrays import ranges, ratio, set_hash, total
+
+
+class Pairs(NamedTuple):
+    """Each mark's summed agreement with the other marks of its unit that it was compared with."""
+
+    exact: Floats
+    overlap: Floats
+    others: Floats
+
+
+class Marks:
+    """A mark is one answer for one unit: any number of word ranges `first:last`, or none.
+
+    A segment is a run of a unit's words that no mark begins or ends within. A cell is a mark
+    covering a segment.
+    """
+
+    def __init__(self, unit: Ints, units: int, mark: Ints, first: Ints, last: Ints) -> None:
+        """`unit` is per mark; `mark`, `first` and `last` are per range."""
+        self.unit, self.units = unit, units
+        mark, first, last = (column[last > first] for column in (mark, first, last))
+        width = count_of(last) + 1
+        edge, keys = dense(np.tile(unit[mark].astype(np.int64) * width, 2) + np.append(first, last))
+        self.segment_unit, self.segment_first = np.divmod(keys, width)
+        self.length = np.diff(self.segment_first, append=0)
+        piece, segment = ranges(edge[: len(mark)], edge[len(mark) :] - edge[: len(mark)])
+        cells = np.unique(mark[piece].astype(np.int64) * max(len(keys), 1) + segment)
+        self.cell_mark, self.cell_segment = np.divmod(cells, max(len(keys), 1))
+        self.segments = len(keys)
+        # The stretch after a unit's last edge, or between two marks, belongs to no mark.
+        self.length[total(self.cell_segment, None, self.segments) == 0] = 0
+
+    @cached_property
+    def size(self) -> Floats:
+        return total(self.cell_mark, self.length[self.cell_segment], len(self.unit))
+
+    @cached_property
+    def same_set(self) -> Ints:
+        """Equal for the marks of a unit that cover the same words."""
+        return combine(self.unit, dense(set_hash(self.cell_mark, self.cell_segment, len(self.unit)))[0])
+
+    def cover(self, weight: Floats) -> Floats:
+        """The summed weight of the marks on each segment."""
+        return total(self.cell_segment, weight[self.cell_mark], self.segments)
+
+    def per_unit(self, weight: Floats) -> Floats:
+        return total(self.unit, weight, self.units)
+
+    def words(self, weight: Floats) -> Floats:
+        """Each unit's number of words, weighted by segment."""
+        return total(self.segment_unit, weight * self.length, self.units)
+
+    def agreement(self, among: Mask) -> Pairs:
+        """Each mark against the marks `among`, itself aside. Two empty marks agree."""
+        counted = among.astype(float)
+        equal = total(self.same_set, counted, 0)[self.same_set] - counted
+        # Marks of one size share the denominator of their overlap, so they are summed first.
+        size = self.size.astype(np.intp)
+        cells = np.flatnonzero(among[self.cell_mark])
+        bundle = combine(self.cell_segment[cells], size[self.cell_mark[cells]])
+        first = cells[first_of(bundle)]
+        per_segment = np.bincount(self.cell_segment[first], minlength=self.segments)
+        cell, other = ranges((np.cumsum(per_segment) - per_segment)[self.cell_segment], per_segment[self.cell_segment])
+        shared = self.length[self.cell_segment[cell]] * total(bundle, None, 0)[other]
+        sizes = size[self.cell_mark[cell]] + size[self.cell_mark[first]][other]
+        overlap = total(self.cell_mark[cell], 2 * shared / sizes, len(self.unit)) - counted
+        return Pairs(equal, np.where(size > 0, overlap, equal), self.per_unit(counted)[self.unit] - counted)
+
+    def canonical(self, chosen: Mask, placed: Mask, nearness: Floats) -> "Canonical":
+        """The paper's rule on the `chosen` marks. `placed` and `nearness` are per segment."""
+        cover = self.cover(chosen) * placed
+        top = best_by(self.segment_unit, self.units, cover, nearness)
+        support = pick(cover, top, 0)
+        on_top = (self.cell_segment == top[self.unit][self.cell_mark]) & placed[self.cell_segment]
+        backing = any_by(self.cell_mark, on_top, len(self.unit)) & chosen
+        leading = 2 * total(self.same_set, backing, 0)[self.same_set] > support[self.unit]
+        consensus = any_by(self.unit, backing & leading, self.units)
+        used = backing & (leading | ~consensus[self.unit])
+        return Canonical(self.cover(used) > 0, support, consensus)
+
+    def vote(self, weight: Floats, placed: Mask) -> tuple[Mask, Floats]:
+        """The words to keep for the highest expected overlap with one more worker, and that overlap."""
+        mass = self.per_unit(weight)
+        chance = ratio(self.cover(weight) * placed, mass[self.segment_unit], 0).round(12)
+        nothing = ratio(self.per_unit(weight * (self.size == 0)), mass, 0)
+        # The usual size of an answer that marks something.
+        usual = ratio(self.words(chance), 1 - nothing, 0)
+        order = np.lexsort((-chance, self.segment_unit))
+        unit = self.segment_unit[order]
+        start = first_of(unit, self.units)[unit]
+        found, size = (
+            (running := np.cumsum(column[order])) - np.append(0, running)[start]
+            for column in (chance * self.length, self.length * (chance > 0))
+        )
+        # A cut falls only between different chances, so that equal words stay together.
+        last = np.append((np.diff(chance[order]) != 0) | (np.diff(unit) != 0), True)[: len(order)]
+        expected = np.where(last, ratio(2 * found, size + usual[unit], 0), 0).round(9)
+        best = best_by(unit, self.units, expected)
+        gain = pick(expected, best, 0)
+        cut = np.where(gain > nothing, pick(chance[order], best, 2), 2)
+        return (chance >= cut[self.segment_unit]) & (chance > 0), np.maximum(gain, nothing)
+
+    def runs(self, span: Mask) -> tuple[Ints, Ints, Ints]:
+        """The unit, first word and end of each unbroken run of the chosen segments."""
+        begins = np.flatnonzero(span & ~np.append(False, span[:-1]))
+        ends = np.flatnonzero(span & ~np.append(span[1:], False))
+        return self.segment_unit[begins], self.segment_first[begins], self.segment_first[ends] + self.length[ends]
+
+
+class Canonical(NamedTuple):
+    span: Mask
+    support: Floats
+    consensus: Mask

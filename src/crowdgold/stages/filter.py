@@ -1,0 +1,73 @@
+"""The long table into kept answers, a ledger of the rest, and pseudonyms in place of platform ids."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from crowdgold.answers import Answers
+from crowdgold.collect.record import ordered_units
+from crowdgold.column import Column
+from crowdgold.files import write_json
+from crowdgold.methods import METHODS
+from crowdgold.methods.intake import text_of
+from crowdgold.pipeline.plan import Plan
+from crowdgold.pseudonyms import Pseudonyms
+from crowdgold.quality.encode import Units, encode
+from crowdgold.quality.filters import WITHDRAWN, Criteria, apply_filters
+from crowdgold.quality.records import exclusions_table, public_paths, submissions_table
+from crowdgold.quality.submissions import Submissions
+from crowdgold.readers.catalog import Catalog, input_file, read_checks
+from crowdgold.readers.lists import read_ids, read_known
+from crowdgold.storage import read_parquet, write_parquet
+from crowdgold.study.inputs import ensure_key
+
+
+class Filtered(NamedTuple):
+    data: Answers
+    submissions: pd.DataFrame
+    exclusions: pd.DataFrame
+    # The response files' names as they may be shown, in the plan's order.
+    files: list[str]
+
+
+def filter_rows(
+    plan: Plan, name: str, rows: pd.DataFrame, catalog: Catalog, select: Answers | None, key: bytes
+) -> Filtered:
+    source, task = plan.source, plan.study.tasks[name]
+    intake = METHODS[task.method].intake(task)
+    blocked = read_ids(source, plan.study.blocklist)
+    criteria = Criteria(read_checks(source, name), read_known(source, name, catalog), blocked)
+    found = Submissions.of(rows, intake.answers_whole_items)
+    rows, ledger = apply_filters(rows, intake, found, catalog, criteria)
+    also = [Units(*ordered_units(source, name))]
+    if select is not None:
+        also.append(Units(Column(select.unit_item, select.item_ids), select.options))
+        catalog = catalog if len(catalog.items) else Catalog(select.items.drop(columns="received"), catalog.options)
+    data = encode(rows, intake, found, ledger.kept, catalog, also)
+
+    pseudonyms = Pseudonyms(key, plan.study.name)
+    gone = set(text_of(rows, "worker").take(text_of(rows, "excluded").each(WITHDRAWN.__eq__, bool)).compact().values)
+    workers = found.worker_ids.map(lambda id_: "" if id_ in gone else pseudonyms.worker(id_))
+    names = [input_file(source, path).name for path in plan.responses[name]]
+    paths = public_paths(rows, names, pseudonyms, read_ids(source, plan.study.withdrawn))
+    return Filtered(
+        replace(data, workers=pd.DataFrame({"worker": workers.series()})),
+        submissions_table(rows, found, ledger),
+        exclusions_table(rows, found, ledger, pseudonyms, paths),
+        [paths[each] for each in names],
+    )
+
+
+def run(plan: Plan, name: str) -> str:
+    layout, after = plan.layout, plan.study.tasks[name].after
+    rows, items, options = (read_parquet(layout.raw(name, table)) for table in ("rows", "items", "options"))
+    select = Answers.load(layout.folder(after)) if after else None
+    filtered = filter_rows(plan, name, rows, Catalog(items, options), select, ensure_key(plan.source))
+    filtered.data.save(layout.folder(name))
+    write_parquet(filtered.submissions, layout.work(name, "submissions"))
+    write_parquet(filtered.exclusions, layout.work(name, "exclusions"))
+    unchecked = "check" in rows and not plan.study.tasks[name].checks and not text_of(rows, "check").blank().all()
+    read = {"rows": len(rows), "files": filtered.files, "unmatched": len(plan.unmatched[name]), "unchecked": unchecked}
+    write_json(layout.work(name, "read.json"), read)
+    return f"read {len(rows):,} rows and excluded {filtered.exclusions['rows'].sum():,}"

@@ -1,0 +1,48 @@
+"""Response files into one validated long table."""
+
+import pandas as pd
+
+from crowdgold.errors import Problems, quoted
+from crowdgold.methods import METHODS
+from crowdgold.pipeline.plan import Plan
+from crowdgold.readers.catalog import Catalog
+from crowdgold.readers.lists import read_ids
+from crowdgold.readers.long_table import long_table
+from crowdgold.readers.prolific import read_sessions, with_sessions
+from crowdgold.readers.responses import read_responses
+from crowdgold.storage import write_parquet
+from crowdgold.study.inputs import find
+
+
+def ingest(plan: Plan, name: str) -> tuple[pd.DataFrame, Catalog]:
+    source, task, problems = plan.source, plan.study.tasks[name], Problems()
+    intake = METHODS[task.method].intake(task)
+    if not plan.may_lack_answers(name):
+        for key, patterns in (("responses", plan.unmatched[name]), ("prolific", find(source, task.prolific).unmatched)):
+            for pattern in patterns:
+                cause = f"{quoted(pattern)} matches no file; paths are relative to the study file"
+                problems.add(source.path.name, f"tasks.{name}.{key}: {cause}")
+    catalog, withdrawn = None, frozenset[str]()
+    with problems.collecting():
+        catalog = Catalog.read(source, name)
+    with problems.collecting():
+        withdrawn = read_ids(source, plan.study.withdrawn)
+    with problems.collecting():
+        sheet = read_responses(source, name, intake, plan.responses[name], problems)
+        # Without its tables the rows cannot be checked in full, and their faults would mislead.
+        found = problems if catalog or task.method in ("likert", "rate", "maxdiff") else Problems()
+        rows, catalog = long_table(sheet, intake, catalog or Catalog.empty(), withdrawn, found)
+        if not len(rows) and not problems and not plan.may_lack_answers(name):
+            problems.add(sheet.file if sheet.origins else name, "has no answers")
+        if task.prolific:
+            rows = with_sessions(rows, read_sessions(source, name))
+    problems.raise_any()
+    assert catalog is not None
+    return rows, catalog
+
+
+def run(plan: Plan, name: str) -> str:
+    rows, catalog = ingest(plan, name)
+    for table, frame in {"rows": rows, "items": catalog.items, "options": catalog.options}.items():
+        write_parquet(frame, plan.layout.raw(name, table))
+    return f"read {len(rows):,} rows from {len(plan.responses[name])} files"

@@ -1,0 +1,52 @@
+"""Correlations within many buckets at once."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from crowdgold.arrays import Floats, Ints, combine, count_of, first_of, offsets, rank, ratio, total
+
+MOST_PAIRS = 20_000_000
+FEWEST_SHARED = 3
+
+
+def pearson(bucket: Ints, a: Floats, b: Floats, size: int, weight: Floats | None = None) -> Floats:
+    weight = np.ones(len(a)) if weight is None else weight
+    n = total(bucket, weight, size)
+    x, y = (side - ratio(total(bucket, weight * side, size), n)[bucket] for side in (a, b))
+    spread = np.sqrt(total(bucket, weight * x * x, size) * total(bucket, weight * y * y, size))
+    return ratio(total(bucket, weight * x * y, size), np.where((spread > 1e-9) & (n >= FEWEST_SHARED), spread, 0))
+
+
+def mid_ranks(bucket: Ints, code: Ints, weight: Floats | None = None) -> Floats:
+    """The rank of each coded value within its bucket, with ties at their middle."""
+    same = combine(bucket, code)
+    count = total(same, weight, 0)
+    return np.subtract((np.cumsum(count) - count / 2)[same], offsets(total(bucket, weight, 0))[bucket])
+
+
+def spearman(bucket: Ints, a: Floats, b: Floats, size: int, weight: Floats | None = None) -> Floats:
+    first, second = (mid_ranks(bucket, rank(side)[0], weight) for side in (a, b))
+    return pearson(bucket, first, second, size, weight)
+
+
+def busiest(unit: Ints, worker: Ints) -> Ints:
+    """The rows of as many of the busiest workers as can be compared pair by pair."""
+    order = np.argsort(np.argsort(-np.bincount(worker), kind="stable"))[worker]
+    rows, workers = np.arange(len(unit)), count_of(worker)
+    while np.square(total(unit[rows], None, 0)).sum() > MOST_PAIRS and workers > 2:
+        workers = workers * 2 // 3
+        rows = rows[order[rows] < workers]
+    return rows
+
+
+def pairwise_spearman(unit: Ints, worker: Ints, value: Floats) -> Floats:
+    """Spearman's ρ of each pair of workers, on the units that both rated."""
+    response = combine(worker, rank(value)[0])
+    first = first_of(response)
+    given = csr_array((np.ones(len(unit), dtype=np.float32), (unit, response)), shape=(count_of(unit), len(first)))
+    # The product holds every pair's table of how often each two values met.
+    met = (given.T @ given).tocoo()
+    upper = worker[first][met.row] < worker[first][met.col]
+    left, right = first[met.row[upper]], first[met.col[upper]]
+    pair = combine(worker[left], worker[right])
+    return spearman(pair, value[left], value[right], count_of(pair), met.data[upper].astype(float))

@@ -1,0 +1,98 @@
+"""Dawid and Skene's (1979) model of workers' confusions, with priors for workers seen rarely."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from crowdgold.arrays import Floats, Ints, combine, count_of, first_of, ratio, total
+
+TINY = 1e-10
+
+
+class Priors(NamedTuple):
+    """Pseudo-counts. With all at 0 the model is the original maximum-likelihood one."""
+
+    # Answers per true class that behave as the worker's overall accuracy suggests.
+    confusion: float = 8
+    # Answers that give a worker the crowd's accuracy.
+    accuracy: float = 5
+    # Items per class in a group's class frequencies.
+    classes: float = 1
+
+
+@dataclass
+class DawidSkene:
+    """Answers as `item`, `worker` and `choice`; a choice counts from 0 within its item's `group`.
+
+    A worker has a confusion matrix in each group, since classes mean different things there. Its
+    prior comes from the worker's accuracy over all groups, and from the crowd's errors in the group.
+    """
+
+    item: Ints
+    worker: Ints
+    choice: Ints
+    group: Ints
+    priors: Priors = Priors()  # noqa: RUF009 - a named tuple is immutable
+
+    def __post_init__(self) -> None:
+        self.classes = max(count_of(self.choice), 1)
+        # A response is a worker giving one choice in one group: a column of their confusion matrix.
+        matrix = combine(self.worker, self.group[self.item])
+        response = combine(matrix, self.choice)
+        first = first_of(response)
+        self.matrix, self.owner, self.given = matrix[first], self.worker[first], self.choice[first]
+        self.where = self.group[self.item[first]]
+
+        def indicator(rows: Ints, columns: Ints, shape: tuple[int, int]) -> "csr_array[np.float64]":
+            return csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
+
+        items, responses = len(self.group), len(first)
+        self.answered = indicator(self.item, response, (items, responses))
+        self.in_matrix = indicator(self.matrix, np.arange(responses), (count_of(matrix), responses))
+        self.in_group = indicator(self.group, np.arange(items), (count_of(self.group), items))
+        self.votes = total(self.item * self.classes + self.choice, None, items * self.classes).reshape(items, -1)
+        self.usage = self.in_group @ self.votes
+
+    def posterior(self, rounds: int = 30, tolerance: float = 1e-3) -> Floats:
+        """Each item's probability of each class; zeros for an item with no answer."""
+        seen = self.votes.sum(axis=1, keepdims=True)
+        belief = ratio(self.votes, seen, 0)
+        for _ in range(rounds):
+            before, belief = belief, self._expect(*self._maximise(belief)) * (seen > 0)
+            if np.abs(belief - before).sum() < tolerance * np.count_nonzero(seen):
+                break
+        return belief
+
+    def _maximise(self, belief: Floats) -> tuple[Floats, Floats]:
+        """The chance of each response under each true class, and each group's class frequencies."""
+        counts = self.answered.T @ belief
+        exposure = (self.in_matrix @ counts)[self.matrix]
+        strength = self.priors.confusion
+        confusion = ratio(counts + strength * self._expected_confusion(counts), exposure + strength, TINY)
+        frequencies = self.in_group @ belief + self.priors.classes * (self.usage > 0)
+        return confusion, ratio(frequencies, frequencies.sum(axis=1, keepdims=True), 0)
+
+    def _expected_confusion(self, counts: Floats) -> Floats:
+        """A worker knows the answer with some probability, and otherwise guesses as the group does."""
+        responses = np.arange(len(counts))
+        share = ratio(self.usage, self.usage.sum(axis=1, keepdims=True), 0)
+        guess = (share + ratio(self.usage > 0, (self.usage > 0).sum(axis=1, keepdims=True), 0)) / 2
+        lucky = (counts * guess[self.where]).sum(axis=1)
+        above = total(self.owner, counts[responses, self.given] - lucky, 0)
+        possible = total(self.owner, counts.sum(axis=1) - lucky, 0)
+        crowd = above.sum() / max(possible.sum(), TINY)
+        skill = ratio(above + self.priors.accuracy * crowd, possible + self.priors.accuracy, 0)
+        knows = np.clip(skill, 0.01, 0.99)[self.owner]
+        expected = np.repeat(((1 - knows) * guess[self.where, self.given])[:, None], self.classes, axis=1)
+        expected[responses, self.given] += knows
+        return expected
+
+    def _expect(self, confusion: Floats, frequencies: Floats) -> Floats:
+        # Logs, because a product over hundreds of answers underflows.
+        with np.errstate(divide="ignore"):
+            prior = np.where(self.usage > 0, np.log(np.maximum(frequencies, TINY)), -1e30)
+        score = self.answered @ np.log(np.maximum(confusion, TINY)) + prior[self.group]
+        weight = np.exp(score - score.max(axis=1, keepdims=True))
+        return ratio(weight, weight.sum(axis=1, keepdims=True))

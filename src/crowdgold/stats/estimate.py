@@ -1,0 +1,134 @@
+"""A statistic with a 95% interval from a jackknife over items, taken on a transformed scale."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import expit, logit, stdtrit
+
+from crowdgold.arrays import Floats, Ints, Mask, Strings, combine, first_of, mean_by, ratio, total
+
+NO_UNITS = "undefined: nothing to compare"
+FEWEST_ITEMS = 3
+
+
+class Partition(NamedTuple):
+    """The part, such as the group, that each element falls in."""
+
+    part: Ints
+    size: int
+
+    @classmethod
+    def whole(cls, elements: int) -> Self:
+        return cls(np.zeros(elements, dtype=np.intp), 1)
+
+
+class Summary(NamedTuple):
+    """Values with what their intervals need. `floor` is the lowest possible value; the highest is 1."""
+
+    value: Floats
+    n: Floats
+    why: Strings
+    variance: Floats
+    freedom: Floats
+    floor: Floats
+
+    def mean(self, chosen: Mask) -> "Summary":
+        """The plain mean over the chosen parts that have a value. The parts are fixed, not sampled."""
+        used = chosen & ~np.isnan(self.value)
+        count = int(used.sum())
+        if not count:
+            return Summary(*(np.array([cell]) for cell in (np.nan, 0, "undefined in every group", np.nan, 0, 0)))
+        left_out = int((chosen & ~used).sum())
+        why = f"leaves out {left_out} of {left_out + count} groups, where it is undefined" if left_out else ""
+        variance = self.variance[used]
+        known = ~np.isnan(variance)
+        # A group too small for its own variance is given that of the others.
+        pooled = variance[known].mean() / count if 2 * known.sum() > count else np.nan
+        cells = (self.value[used].mean(), count, why, pooled, self.freedom[used].sum(), self.floor[used].min())
+        return Summary(*(np.array([cell]) for cell in cells))
+
+    def interval(self) -> tuple[Floats, Floats]:
+        """A t interval on the logit of the value's place between its floor and 1; plain with no floor."""
+        reach = stdtrit(np.maximum(self.freedom, 1), 0.975) * np.sqrt(self.variance)
+        reach = np.where(reach > 1e-12, reach, np.nan)
+        floor = np.where(np.isfinite(self.floor), self.floor, np.nan)
+        width = 1 - floor
+        place = (self.value - floor) / width
+        inside = (place > 0) & (place < 1)
+        place = np.where(inside, place, 0.5)
+        step = reach / width / (place * (1 - place))
+        low, high = (
+            np.where(inside, floor + width * expit(logit(place) + sign * step), self.value + sign * reach)
+            for sign in (-1, 1)
+        )
+        return low, np.where(np.isnan(floor), high, np.minimum(high, 1))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value for each part, and how much it shifts when each sampling unit is left out."""
+
+    value: Floats
+    n: Floats
+    why: Strings
+    part: Ints
+    shift: Floats
+    floor: Floats
+    item: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.intp))
+
+    def of_items(self, item: Ints) -> Self:
+        return replace(self, item=item)
+
+    def bare(self) -> Self:
+        """Without what its interval needs."""
+        return replace(self, part=self.part[:0], shift=self.shift[:0], item=self.item[:0])
+
+    def summary(self) -> Summary:
+        size = len(self.value)
+        count = total(self.part, None, size)
+        centred = self.shift - ratio(total(self.part, self.shift, size), count)[self.part]
+        variance = total(self.part, centred**2, size) * ratio(count - 1, count)
+        variance = np.where(count >= FEWEST_ITEMS, variance, np.nan)
+        return Summary(self.value, self.n, self.why, variance, count - 1, self.floor)
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        """The paired difference: an item is left out of both sides at once."""
+        item, part = np.append(self.item, other.item), np.append(self.part, other.part)
+        both = combine(part, item)
+        first = first_of(both)
+        shift = total(both, np.append(self.shift, -other.shift), 0)
+        why = np.where(self.why != "", self.why, other.why)
+        unbounded = np.full(len(self.value), -np.inf)
+        n = np.minimum(self.n, other.n)
+        return Estimate(self.value - other.value, n, why, part[first], shift, unbounded, item[first])
+
+
+def average(estimates: Sequence[Estimate]) -> Estimate:
+    """The mean over repeated draws, leaving out those where the value is undefined."""
+    first = estimates[0]
+    size = len(first.value)
+    parts = np.tile(np.arange(size), len(estimates))
+    value = mean_by(parts, np.concatenate([estimate.value for estimate in estimates]), size)
+    item, part, shift = (
+        np.concatenate([getattr(estimate, name) for estimate in estimates]) for name in ("item", "part", "shift")
+    )
+    both = combine(item, part)
+    at = first_of(both)
+    why = np.where(np.isnan(value), first.why, "")
+    return Estimate(value, first.n, why, part[at], mean_by(both, shift, len(at)), first.floor, item[at])
+
+
+def mean_estimate(values: Floats, item: Ints, partition: Partition, floor: float = 0) -> Estimate:
+    """The mean of `values` in each part, leaving out NaN. `item` and the partition are per value."""
+    known = ~np.isnan(values)
+    values, item, part = values[known], item[known], partition.part[known]
+    sums, n = total(part, values, partition.size), total(part, None, partition.size)
+    cluster = combine(item, part)
+    first = first_of(cluster)
+    owner = part[first]
+    without = ratio(sums[owner] - total(cluster, values, 0), n[owner] - total(cluster, None, 0))
+    value = ratio(sums, n)
+    floors = np.full(partition.size, float(floor))
+    return Estimate(value, n, np.where(n > 0, "", NO_UNITS), owner, without - value[owner], floors, item[first])

@@ -1,0 +1,90 @@
+"""How often each unit got each value: a sparse histogram, from which the plain aggregates follow."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from crowdgold.arrays import Floats, Ints, best_by, count_of, dense, max_by, offsets, pick, rank, ratio, total
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A cell for each unit and value, in that order. `code` ranks the values."""
+
+    unit: Ints
+    value: Floats
+    code: Ints
+    count: Floats
+    units: int
+
+    @classmethod
+    def with_cells(cls, unit: Ints, value: Floats, units: int) -> tuple[Self, Ints]:
+        """The tally, and the cell of each value given."""
+        code, distinct = rank(value)
+        width = max(count_of(code), 1)
+        cell, keys = dense(unit.astype(np.int64) * width + code)
+        cell_unit, cell_code = np.divmod(keys, width)
+        return cls(cell_unit, distinct[cell_code], cell_code, total(cell, None, 0), units), cell
+
+    @classmethod
+    def of(cls, unit: Ints, value: Floats, units: int) -> Self:
+        return cls.with_cells(unit, value, units)[0]
+
+    @classmethod
+    def of_labellings(cls, *labellings: Floats) -> Self:
+        value = np.concatenate(labellings)
+        unit = np.tile(np.arange(len(labellings[0])), len(labellings))
+        return cls.of(unit[~np.isnan(value)], value[~np.isnan(value)], len(labellings[0]))
+
+    def with_counts(self, count: Floats) -> "Tally":
+        return replace(self, count=count)
+
+    def with_values(self, value: Floats) -> "Tally":
+        return replace(self, value=value)
+
+    def where(self, cells: Ints) -> "Tally":
+        return Tally(self.unit[cells], self.value[cells], self.code[cells], self.count[cells], self.units)
+
+    def pairable(self) -> "Tally":
+        return self.where(np.flatnonzero((self.n[self.unit] > 1) & (self.count > 0)))
+
+    def origin(self) -> float:
+        return float(np.round(self.value.mean())) if len(self.value) else 0.0
+
+    def by_unit(self, weights: Floats) -> Floats:
+        return total(self.unit, weights, self.units)
+
+    @cached_property
+    def n(self) -> Floats:
+        return self.by_unit(self.count)
+
+    @cached_property
+    def mean(self) -> Floats:
+        return ratio(self.by_unit(self.count * self.value), self.n)
+
+    @cached_property
+    def variance(self) -> Floats:
+        squares = self.by_unit(self.count * np.square(self.value - self.mean[self.unit]))
+        return ratio(squares, np.maximum(self.n - 1, 0))
+
+    @cached_property
+    def median(self) -> Floats:
+        n = self.n.astype(np.intp)
+        ordered = np.append(np.repeat(self.value, self.count.astype(np.intp)), np.nan)
+        start = np.where(n > 0, offsets(n), -1)
+        return np.divide(ordered[start + np.maximum(n - 1, 0) // 2] + ordered[start + n // 2], 2)
+
+    @cached_property
+    def most_given(self) -> Ints:
+        """The cells that hold their unit's highest count."""
+        return np.flatnonzero(self.count == max_by(self.unit, self.count, self.units, 1)[self.unit])
+
+    @cached_property
+    def mode(self) -> Floats:
+        """A tie goes to the value nearest the mean, then to the lower."""
+        unit, value = self.unit[self.most_given], self.value[self.most_given]
+        # Rounded, so that equal distances tie although the mean is inexact.
+        nearness = -np.abs(value - self.mean[unit]).round(9)
+        return pick(value, best_by(unit, self.units, nearness))

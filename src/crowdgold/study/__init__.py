@@ -1,0 +1,1 @@
+"""The study file: its typed model, its loader and the files that it names."""

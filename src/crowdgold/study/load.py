@@ -1,0 +1,154 @@
+"""Reads a study file, keeping every scalar as it was typed."""
+
+import codecs
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from crowdgold import limits
+from crowdgold.errors import Problems, quoted, refusal, suggestion
+from crowdgold.files import read_text
+from crowdgold.study.methods import FACTS, RATED
+from crowdgold.study.model import Study, Task, comparable
+
+Keys = tuple[str, ...]
+UNSET = ("", "~", "null")
+
+
+@dataclass(frozen=True)
+class StudyFile:
+    """A valid study and the place that its paths are relative to."""
+
+    path: Path
+    study: Study
+
+    @property
+    def folder(self) -> Path:
+        return self.path.parent
+
+    def resolve(self, name: str) -> Path:
+        return self.folder / Path(name).expanduser()
+
+    @property
+    def results(self) -> Path:
+        return results_folder(self.path, self.study.name, self.study.results)
+
+
+def results_folder(study_path: Path, name: str, results: str | None) -> Path:
+    return study_path.parent / Path(results).expanduser() if results else Path("results") / name
+
+
+class Document:
+    """The YAML as plain text values, with the line of every key."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.lines: dict[Keys, int] = {}
+        self.problems = Problems()
+        self._values = 0
+        text = unicodedata.normalize("NFC", read_text(path)).replace("\N{NO-BREAK SPACE}", " ")
+        try:
+            root = yaml.compose(text, Loader=yaml.BaseLoader)
+            if not isinstance(root, yaml.MappingNode):
+                raise refusal(path, "is not a study: it needs `tasks`, each with a `method` and `responses`")
+            self.content: dict[str, Any] = self._plain(root, ())
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 0
+            hint = "; put a value with * { } or : in quotes" if "*" in text or "{" in text else ""
+            raise refusal(path, f"is not valid YAML: {error.problem}{hint}", line) from None
+        except (yaml.YAMLError, RecursionError):
+            raise refusal(path, "is not valid YAML: it has a control character or contains itself") from None
+
+    def _plain(self, node: yaml.Node, keys: Keys) -> Any:
+        self._values += 1
+        if self._values > limits.STUDY_FILE_VALUES:
+            raise refusal(self.path, f"has more than {limits.STUDY_FILE_VALUES:,} values")
+        if isinstance(node, yaml.SequenceNode):
+            return [self._plain(child, keys) for child in node.value]
+        return self._mapping(node, keys) if isinstance(node, yaml.MappingNode) else node.value
+
+    def _mapping(self, node: yaml.MappingNode, keys: Keys) -> dict[str, Any]:
+        merged: dict[str, Any] = {}
+        own: dict[str, Any] = {}
+        seen = set()
+        for key_node, value_node in node.value:
+            key, line = str(key_node.value), key_node.start_mark.line + 1
+            if key in seen:
+                self.problems.add(self.path, f"the key {quoted(key)} is repeated", line)
+            seen.add(key)
+            self.lines[(*keys, key)] = line
+            value = self._plain(value_node, keys if key == "<<" else (*keys, key))
+            if key == "<<" and isinstance(value, dict):
+                merged |= value
+            elif not (value in UNSET and value_node.style is None and _holds_settings(keys)):
+                own[key] = value
+        return merged | own
+
+    def complain(self, keys: Keys, cause: str) -> None:
+        line = next((self.lines[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in self.lines), 0)
+        self.problems.add(self.path, f"{'.'.join(keys)}: {cause}" if keys else cause, line)
+
+
+def _holds_settings(keys: Keys) -> bool:
+    return not keys or (len(keys) == 2 and keys[0] == "tasks")
+
+
+def _explain(error: ErrorDetails, keys: Keys) -> str:
+    if error["type"] == "extra_forbidden":
+        here, there = (Task, Study) if len(keys) > 1 else (Study, Task)
+        if keys[-1] in there.model_fields:
+            return f"unknown key here; it belongs {'under a task' if there is Task else 'at the top level'}"
+        return "unknown key" + suggestion(keys[-1], here.model_fields)
+    message = error["msg"].removeprefix("Value error, ").replace("Field required", "this key is required")
+    return f"{message}, not {quoted(error['input'])}" if isinstance(error["input"], str) else message
+
+
+def _link_faults(study: Study) -> Iterator[tuple[Keys, str]]:
+    if len({name.casefold() for name in study.tasks}) < len(study.tasks):
+        yield ("tasks",), "two names differ only in letter case, and their files would clash"
+    try:
+        codecs.lookup(study.encoding)
+    except LookupError:
+        yield ("encoding",), f"{quoted(study.encoding)} is not a known encoding"
+    for name, task in study.tasks.items():
+        links = [("reference", task.reference), ("after", task.after)]
+        for key, target in links + [("compare", other) for other in task.compare]:
+            if target is not None and (fault := _link_fault(study, name, key, target)):
+                yield ("tasks", name, key), fault
+
+
+def _link_fault(study: Study, name: str, key: str, target: str) -> str:
+    if target == name or target not in study.tasks:
+        return f"{quoted(target)} is not another task" + suggestion(target, set(study.tasks) - {name})
+    task, other = study.tasks[name], study.tasks[target]
+    if key == "after" and other.method != "select":
+        return f"{quoted(target)} is a {other.method} task, not a select task"
+    if key == "compare" and not comparable(task, other):
+        return f"{quoted(target)} gives another kind of label, or uses another scale"
+    if key == "reference" and FACTS[task.method].family != FACTS[other.method].family:
+        return f"a {task.method} task cannot be compared with {quoted(target)}, a {other.method} task"
+    if key == "reference" and task.method in RATED and other.method in RATED and task.scale != other.scale:
+        return f"{quoted(target)} uses another scale; give both tasks the same `scale`"
+    return ""
+
+
+def load_study(path: Path, overrides: Mapping[str, Any] | None = None) -> StudyFile:
+    """The study in `path`, or an InputError with all its faults."""
+    document = Document(path)
+    try:
+        study = Study.model_validate({"name": path.stem, **document.content, **(overrides or {})})
+    except ValidationError as invalid:
+        for error in invalid.errors():
+            keys = tuple(str(part) for part in error["loc"] if part != "[key]")
+            document.complain(keys, _explain(error, keys))
+    else:
+        for keys, fault in _link_faults(study):
+            document.complain(keys, fault)
+    document.problems.raise_any()
+    return StudyFile(path.resolve(), study)

@@ -1,0 +1,45 @@
+"""Response files to kept answers.
+
+Needs the study's input files. Makes private/answers/<task>/ and the answers and ledger in work/<task>/.
+"""
+
+
+rule ingest:
+    """Reads and validates a task's files. They are not listed here, since a path can name a worker."""
+    input:
+        stamp=stamp_of("ingest"),
+    output:
+        rows=layout.raw("{task}", "rows"),
+        items=layout.raw("{task}", "items"),
+        options=layout.raw("{task}", "options"),
+    log:
+        layout.log("{task}", "ingest"),
+    localrule: plan.is_small
+    threads: 1 if plan.is_small else 2
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+    run:
+        run_job(plan, "ingest", log, wildcards.task)
+
+
+rule filter:
+    """Applies the quality filters, and replaces platform ids with pseudonyms."""
+    input:
+        rules.ingest.output,
+        answers_of_select,
+        stamp=stamp_of("filter"),
+    output:
+        answers=layout.answers("{task}"),
+        submissions=layout.work("{task}", "submissions"),
+        exclusions=layout.work("{task}", "exclusions"),
+        read=layout.work("{task}", "read.json"),
+    log:
+        layout.log("{task}", "filter"),
+    localrule: plan.is_small
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+    run:
+        run_job(plan, "filter", log, wildcards.task)
