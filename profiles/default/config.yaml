@@ -8,3 +8,5 @@ keep-going: true
 # A killed run needs no --unlock: crowdgold holds its own lock, which dies with the process.
 nolock: true
 rerun-incomplete: true
+# Progress and the closing summary, without every job's file list. The logs are under the results.
+quiet: [rules, host, reason]

@@ -21,9 +21,7 @@ def write_parquet(frame: pd.DataFrame, path: Path) -> None:
     text = [name for name in frame.columns if not pd.api.types.is_numeric_dtype(frame[name])]
     with replacing(path) as partial, partial.open("wb") as file:
         # One row group keeps one dictionary per column, which is then read without re-coding.
-        pyarrow.parquet.write_table(
-            table, file, row_group_size=2**26, use_dictionary=text, write_statistics=False
-        )
+        pyarrow.parquet.write_table(table, file, row_group_size=2**26, use_dictionary=text, write_statistics=False)
 
 
 def read_parquet(path: Path, columns: list[str] | None = None) -> pd.DataFrame:

@@ -9,9 +9,9 @@ rule ingest:
     input:
         stamp=stamp_of("ingest"),
     output:
-        rows=layout.raw("{task}", "rows"),
-        items=layout.raw("{task}", "items"),
-        options=layout.raw("{task}", "options"),
+        layout.raw("{task}", "rows"),
+        layout.raw("{task}", "items"),
+        layout.raw("{task}", "options"),
     log:
         layout.log("{task}", "ingest"),
     localrule: plan.is_small

@@ -49,7 +49,9 @@ def add_budget(
     if not isinstance(method, Roles) and half > 0:
         for size in {answers * 3 // 4, answers, answers * 3 // 2, answers * 2} - sizes:
             sizes.add(size)
-            metrics.number("budget_projected", spearman_brown(half, size / (answers // 2)), str(size), note="Spearman-Brown")
+            metrics.number(
+                "budget_projected", spearman_brown(half, size / (answers // 2)), str(size), note="Spearman-Brown"
+            )
         needed = math.ceil((answers // 2) * target * (1 - half) / (half * (1 - target)) - 1e-9)
         # Where the target was reached in fact, that counts for more than a projection.
         reached = [size for size, value in measured.items() if value >= target]

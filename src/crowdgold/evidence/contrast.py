@@ -28,7 +28,9 @@ def _on_shared(mine: Floats, theirs: Floats, there: Ints) -> tuple[Floats, Float
     return np.where(lacking, np.nan, mine), np.where(lacking, np.nan, theirs)
 
 
-def _add_difference(metrics: Metrics, metric: str, other: str, sides: tuple[Floats, Floats], score: Callable[[Floats], Scored]) -> None:
+def _add_difference(
+    metrics: Metrics, metric: str, other: str, sides: tuple[Floats, Floats], score: Callable[[Floats], Scored]
+) -> None:
     metrics.scored(f"{metric}_difference", other, score(sides[0]).minus(score(sides[1])), PAIRED)
 
 
@@ -42,10 +44,13 @@ def add_contrast(metrics: Metrics, method: Method, other: Method, name: str, ref
         if isinstance(reference, Graded):
             judge = RatingJudge(method, reference)
             for metric in ("expert_pooled", "expert_pairwise"):
-                _add_difference(metrics, metric, name, sides, lambda side, m=metric: judge.against(m, judge.stretched(side)))  # type: ignore[misc]
+                _add_difference(
+                    metrics, metric, name, sides, lambda side, m=metric: judge.against(m, judge.stretched(side))
+                )  # type: ignore[misc]
     if isinstance(method, Roles) and isinstance(other, Roles):
         mine, theirs = (
-            span_agreement(each) | (SpanJudge(each, reference).per_unit(_label(each)) if isinstance(reference, Roles) else {})
+            span_agreement(each)
+            | (SpanJudge(each, reference).per_unit(_label(each)) if isinstance(reference, Roles) else {})
             for each in (method, other)
         )
         for metric in mine:
@@ -53,7 +58,9 @@ def add_contrast(metrics: Metrics, method: Method, other: Method, name: str, ref
             _add_difference(metrics, metric, name, sides, lambda side: unit_means(method, side))
 
 
-def add_replicability_difference(metrics: Metrics, method: Method, other: Method, name: str, scores: list[Scored]) -> None:
+def add_replicability_difference(
+    metrics: Metrics, method: Method, other: Method, name: str, scores: list[Scored]
+) -> None:
     """Trials cover whole groups, so only the groups in which both tasks have the same items are compared."""
     ids, their_ids = (each.data.unit_keys[0].values for each in (method, other))
     item = positions(their_ids, ids)
@@ -62,7 +69,9 @@ def add_replicability_difference(metrics: Metrics, method: Method, other: Method
     mine, theirs = method.by_group, other.by_group
     group = positions(method.data.groups.values, other.data.groups.values)
     shared = total(mine.part[item[item >= 0]], None, mine.size)
-    alike = (shared == total(mine.part, None, mine.size)) & (shared == pick(total(theirs.part, None, theirs.size), group))
+    alike = (shared == total(mine.part, None, mine.size)) & (
+        shared == pick(total(theirs.part, None, theirs.size), group)
+    )
 
     def moved(estimate: Estimate, part: Ints, into: Ints) -> Estimate:
         known = item[estimate.item] >= 0
@@ -74,4 +83,6 @@ def add_replicability_difference(metrics: Metrics, method: Method, other: Method
     whole = np.array([0 if alike.all() and len(ids) == len(their_ids) else -1])
     pooled = moved(scores[1].pooled, whole, method.pooled.part)
     grouped = moved(scores[1].grouped, np.where(alike, group, -1), mine.part)
-    metrics.scored("replicability_difference", name, scores[0].minus(Scored(pooled, grouped)), "this task minus the other")
+    metrics.scored(
+        "replicability_difference", name, scores[0].minus(Scored(pooled, grouped)), "this task minus the other"
+    )

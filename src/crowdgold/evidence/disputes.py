@@ -34,7 +34,9 @@ def item_disputes(method: Method) -> pd.DataFrame:
     data = method.data
     dispute = mean_by(method.cluster, unit_disputes(method), len(method.pooled.part))
     if data.is_one_list:
-        table = pd.DataFrame({"item": data.options.series(), "group": "", "answers": total(data.row_unit, None, method.units)})
+        table = pd.DataFrame(
+            {"item": data.options.series(), "group": "", "answers": total(data.row_unit, None, method.units)}
+        )
     else:
         table = data.items[["item", "group"]].assign(answers=total(data.answer_item, None, len(data.items)))
     table = table.astype({"answers": int}).assign(dispute=dispute, at=np.arange(len(table)))

@@ -54,7 +54,9 @@ class RatingJudge(Judge):
     def stretched(self, values: Floats) -> Floats:
         """Values of the task's scale on the experts'."""
         (low, high), (to_low, to_high) = self.method.scale, self.reference.scale
-        return values if (low, high) == (to_low, to_high) else to_low + (values - low) * (to_high - to_low) / (high - low)
+        return (
+            values if (low, high) == (to_low, to_high) else to_low + (values - low) * (to_high - to_low) / (high - low)
+        )
 
     def _sums(self, metric: str, side: Moments) -> IntervalSums:
         items = self.method.cluster, len(self.method.pooled.part)
@@ -146,7 +148,9 @@ class SpanJudge(Judge):
     def __init__(self, method: Roles, reference: Roles) -> None:
         self.method = method
         here = reference.data.units_in(method.data, ignoring_case=True)
-        ranges = reference.prepared.assign(mark=reference.range_mark, unit=here[reference.prepared["unit"].to_numpy(int)])
+        ranges = reference.prepared.assign(
+            mark=reference.range_mark, unit=here[reference.prepared["unit"].to_numpy(int)]
+        )
         self.ranges = ranges[(ranges["unit"] >= 0) & (ranges["last"] <= ranges["words"])]
         self.mark = combine(self.ranges["mark"].to_numpy())
         self.unit = self.ranges["unit"].to_numpy()[first_of(self.mark)]
@@ -166,7 +170,9 @@ class SpanJudge(Judge):
         """Marks of ours after the experts', with each compared against one side."""
         theirs = (self.ranges[name].to_numpy() for name in ("first", "last"))
         edges = (np.append(a, b) for a, b in zip(theirs, (first, last), strict=True))
-        marks = Marks(np.append(self.unit, unit), self.method.units, np.append(self.mark, len(self.unit) + mark), *edges)
+        marks = Marks(
+            np.append(self.unit, unit), self.method.units, np.append(self.mark, len(self.unit) + mark), *edges
+        )
         return marks.agreement((np.arange(len(marks.unit)) < len(self.unit)) == among_experts)
 
     def per_expert(self, labels: Floats) -> dict[str, Floats]:
@@ -189,7 +195,9 @@ class SpanJudge(Judge):
             variant = "" if name == "canonical" else name
             for metric, values in self.per_expert(labels).items():
                 add_unit_means(metrics, metric, variant, method, mean_by(self.unit, values, method.units))
-                by_status = mean_estimate(values, method.data.unit_item[self.unit], Partition(status.codes, len(status.values)))
+                by_status = mean_estimate(
+                    values, method.data.unit_item[self.unit], Partition(status.codes, len(status.values))
+                )
                 metrics.add(metric, variant, "status", status.values.tolist(), by_status.summary())
 
     def by_worker(self) -> Floats:

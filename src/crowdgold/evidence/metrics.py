@@ -47,7 +47,9 @@ class Metrics:
         columns = (summary.value, *summary.interval(), summary.n, summary.why)
         for key, value, low, high, n, why in zip(keys, *(column.tolist() for column in columns), strict=True):
             unbounded = NO_INTERVAL if value == value and low != low else ""
-            self._rows.append((self.task, metric, variant, by, key, value, low, high, n, joined_notes(why, unbounded, note)))
+            self._rows.append(
+                (self.task, metric, variant, by, key, value, low, high, n, joined_notes(why, unbounded, note))
+            )
 
     def scored(self, metric: str, variant: str, scored: Scored, note: str = "") -> None:
         self.summaries(metric, variant, scored.pooled.summary(), scored.grouped.summary(), note)

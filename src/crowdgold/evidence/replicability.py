@@ -71,7 +71,9 @@ def replicability(method: Method, halves: Halves, variant: str) -> Scored:
     estimates = []
     for grouped, size in enumerate((1, method.by_group.size)):
         rows, shifts = (table[(table["variant"] == variant) & (table["grouped"] == grouped)] for table in halves)
-        value, n, floor = (mean_by(rows["part"].to_numpy(int), rows[name].to_numpy(), size) for name in ("value", "n", "floor"))
+        value, n, floor = (
+            mean_by(rows["part"].to_numpy(int), rows[name].to_numpy(), size) for name in ("value", "n", "floor")
+        )
         why = np.where(np.isnan(value), NO_HALVES, "")
         part, item = (shifts[name].to_numpy(int) for name in ("part", "item"))
         estimates.append(Estimate(value, np.nan_to_num(n).round(), why, part, shifts["shift"].to_numpy(), floor, item))
@@ -81,7 +83,9 @@ def replicability(method: Method, halves: Halves, variant: str) -> Scored:
 def _projected(summary: Summary, factor: float) -> Summary:
     value = np.array([spearman_brown(each, factor) for each in summary.value], dtype=float)
     slope = factor / np.square(1 + (factor - 1) * np.maximum(summary.value, 0))
-    why = np.where(np.isnan(value) & (summary.why == ""), "undefined: the halves do not agree beyond chance", summary.why)
+    why = np.where(
+        np.isnan(value) & (summary.why == ""), "undefined: the halves do not agree beyond chance", summary.why
+    )
     return summary._replace(value=value, why=why, variance=summary.variance * slope**2, floor=np.zeros(len(value)))
 
 

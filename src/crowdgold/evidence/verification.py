@@ -35,6 +35,8 @@ class Standard:
         try:
             with np.errstate(all="ignore"):
                 table = counts.reshape(-1, len(domain))
-                return float(krippendorff.alpha(value_counts=table, value_domain=domain, level_of_measurement=self.level))
+                return float(
+                    krippendorff.alpha(value_counts=table, value_domain=domain, level_of_measurement=self.level)
+                )
         except ValueError:
             return np.nan

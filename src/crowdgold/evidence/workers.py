@@ -84,7 +84,9 @@ def worker_table(method: Method, submissions: pd.DataFrame, judge: Judge | None)
     }
     if named.any():
         if "seconds" in distinct:
-            columns["median_seconds"] = distinct.groupby("worker")["seconds"].median().reindex(range(workers)).to_numpy()
+            columns["median_seconds"] = (
+                distinct.groupby("worker")["seconds"].median().reindex(range(workers)).to_numpy()
+            )
         if isinstance(method, Tallied):
             columns |= _tallied(method, workers)
         if isinstance(method, Roles):

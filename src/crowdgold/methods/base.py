@@ -71,6 +71,10 @@ class Method:
         """How well two labellings by one aggregate agree."""
         raise NotImplementedError
 
+    def risk(self, subset: Subset | None = None) -> Floats | None:
+        """Each item's chance of a wrong label, for a method that may stop by what its answers say."""
+        return None
+
     @cached_property
     def strata(self) -> Ints:
         """For each answer, the sorted code of the answers that it is shuffled among."""
@@ -94,7 +98,9 @@ class Method:
     @cached_property
     def by_group(self) -> Partition:
         groups = self.data.groups
-        return Partition(groups.codes[self.data.unit_item] if self.data.is_one_list else groups.codes, len(groups.values))
+        return Partition(
+            groups.codes[self.data.unit_item] if self.data.is_one_list else groups.codes, len(groups.values)
+        )
 
     @cached_property
     def pooled(self) -> Partition:

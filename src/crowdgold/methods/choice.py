@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from crowdgold.arrays import Floats, Ints, best_by, combine, count_of, first_of, offsets, pick, ratio, total
+from crowdgold.arrays import Floats, Ints, best_by, combine, count_of, first_of, max_by, offsets, pick, ratio, total
 from crowdgold.column import Column
 from crowdgold.errors import quoted
 from crowdgold.methods.base import Labels, Statistic, Subset, Tallied
@@ -39,7 +39,9 @@ class ChoiceIntake(Intake):
         usual = best_by(spelling, count_of(spelling), total(value.codes, None, 0)[value.codes])[spelling]
         advice = "differ only in letter case; list the values in an `options` table, or correct them"
         reading.complain(
-            value.codes != value.codes[usual], "value", lambda r: f"{quoted(value[r])} and {quoted(value[usual[r]])} {advice}"
+            value.codes != value.codes[usual],
+            "value",
+            lambda r: f"{quoted(value[r])} and {quoted(value[usual[r]])} {advice}",
         )
         return {"text": value, "invalid": several}
 
@@ -121,6 +123,11 @@ class Choice(Tallied):
             return np.where(np.isnan(labels), np.nan, (belief * is_label).sum(axis=1))
         tally = self.tally()
         return ratio(tally.by_unit(tally.count * (tally.value == labels[tally.unit])), tally.n)
+
+    def risk(self, subset: Subset | None = None) -> Floats:
+        likeliest, belief = self._dawid_skene(subset)
+        doubt = 1 - np.nan_to_num(self.probability(likeliest, belief))
+        return max_by(self.data.unit_item, doubt, len(self.data.items), 0)
 
     def concordance(self, first: Floats, second: Floats) -> Statistic:
         tally = Tally.of_labellings(first, second)

@@ -55,10 +55,13 @@ def _corrections(table: pd.DataFrame | None, passages: Passages) -> Corrections:
     return placed
 
 
-def _place_unit(fillers: list[Words], passage: Passage, target: Place, fixed: list[list[Place] | None]) -> list[list[Place]]:
+def _place_unit(
+    fillers: list[Words], passage: Passage, target: Place, fixed: list[list[Place] | None]
+) -> list[list[Place]]:
     """The word ranges of each of a unit's fillers."""
     candidates = [
-        [] if correction or is_open(typed) else passage.places(typed) for typed, correction in zip(fillers, fixed, strict=True)
+        [] if correction or is_open(typed) else passage.places(typed)
+        for typed, correction in zip(fillers, fixed, strict=True)
     ]
     settled = [places[0] for places in candidates if len(places) == 1]
     settled += [place for correction in fixed for place in correction or []]
@@ -119,7 +122,9 @@ class Gapfill(Roles):
         )
         keys = ["item", "words"]
         roles = unplaced.drop_duplicates([*keys, "role"]).assign(role=lambda each: each["role"] + " ")
-        review = unplaced.groupby(keys).agg(text=("text", "min"), answers=("text", "size"), passage=("passage", "first"))
+        review = unplaced.groupby(keys).agg(
+            text=("text", "min"), answers=("text", "size"), passage=("passage", "first")
+        )
         review["roles"] = roles.groupby(keys)["role"].sum().astype("str").str.strip()
         review = review.reset_index().assign(start=UNDECIDED, end=UNDECIDED, quote="")
         return review[["item", "text", "start", "end", "quote", "roles", "answers", "passage"]]

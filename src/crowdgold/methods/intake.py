@@ -51,7 +51,9 @@ class Reading:
         return self.catalog.of_items(self.item, "group")
 
     def renamed(self, kind: str, given: Column) -> Column:
-        new = {cells.clean(old): name for key, ids in self.task.rename.items() if key == kind for old, name in ids.items()}
+        new = {
+            cells.clean(old): name for key, ids in self.task.rename.items() if key == kind for old, name in ids.items()
+        }
         return given.map(lambda cell: new.get(cell, new.get(cell.removesuffix(".0"), cell))) if new else given
 
     def option_ids(self, given: Column, rows: Ints | None = None) -> tuple[Column, Mask]:

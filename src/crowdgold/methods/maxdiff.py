@@ -8,12 +8,23 @@ import numpy as np
 import pandas as pd
 
 from crowdgold import limits
-from crowdgold.arrays import Floats, Ints, any_by, combine, count_of, dense, first_of, max_by, offsets, ratio
-from crowdgold.arrays import set_hash, total
+from crowdgold.arrays import (
+    Floats,
+    Ints,
+    any_by,
+    combine,
+    count_of,
+    dense,
+    first_of,
+    max_by,
+    offsets,
+    ratio,
+    set_hash,
+    total,
+)
 from crowdgold.column import Column
 from crowdgold.methods.base import Graded, Labels, Subset
-from crowdgold.methods.intake import Fields, Intake, Judgements, Known, Reading, flag_of, text_of
-from crowdgold.methods.intake import with_listed_options
+from crowdgold.methods.intake import Fields, Intake, Judgements, Known, Reading, flag_of, text_of, with_listed_options
 from crowdgold.quality.ledger import Ledger
 from crowdgold.readers import cells
 from crowdgold.readers.catalog import Catalog
@@ -95,7 +106,9 @@ class MaxDiffIntake(Intake):
         if not len(catalog.options):
             # With no table, a named group's options are those seen in it.
             seen = first_of(combine(group.codes, option.codes))
-            table = pd.DataFrame({"group": group.take(seen).series(), "option": option.take(seen).series(), "label": ""})
+            table = pd.DataFrame(
+                {"group": group.take(seen).series(), "option": option.take(seen).series(), "label": ""}
+            )
             catalog = Catalog(catalog.items, table[table["group"] != ""])
         return with_listed_options(item, option, np.ones(len(item), dtype=bool), catalog)
 
@@ -104,7 +117,9 @@ class MaxDiffIntake(Intake):
         # An option shown twice in a kept answer was still picked once.
         first = np.zeros(len(row), dtype=bool)
         first[first_of(combine(row, option.codes))] = True
-        best, worst = (first & (text_of(rows, name).find_in(option.values)[row] == option.codes) for name in ("best", "worst"))
+        best, worst = (
+            first & (text_of(rows, name).find_in(option.values)[row] == option.codes) for name in ("best", "worst")
+        )
         position = np.arange(len(row)) - offsets(np.bincount(row))[row]
         return Judgements(row, option, best.astype(float) - worst, {"both": best & worst, "position": position})
 

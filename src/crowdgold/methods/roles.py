@@ -7,8 +7,23 @@ import numpy as np
 import pandas as pd
 
 from crowdgold.answers import Answers
-from crowdgold.arrays import Floats, Ints, Mask, Strings, any_by, best_by, combine, count_of, first_of, max_by
-from crowdgold.arrays import mean_by, ranges, ratio, set_hash, total
+from crowdgold.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    Strings,
+    any_by,
+    best_by,
+    combine,
+    count_of,
+    first_of,
+    max_by,
+    mean_by,
+    ranges,
+    ratio,
+    set_hash,
+    total,
+)
 from crowdgold.column import Column
 from crowdgold.errors import quoted, suggestion
 from crowdgold.methods.base import Labels, Method, Statistic, Subset
@@ -33,7 +48,9 @@ class RoleIntake(Intake):
         """Roles in their declared or most usual spelling, whatever the letter case."""
         role = reading.renamed("role", cells.ids(reading.sheet, "role", reading.problems, reading.live)).sorted()
         folded = role.map(str.casefold)
-        usual = role.take(best_by(folded.codes, len(folded.values), total(role.codes, None, 0)[role.codes])[folded.codes])
+        usual = role.take(
+            best_by(folded.codes, len(folded.values), total(role.codes, None, 0)[role.codes])[folded.codes]
+        )
         declared = {name.casefold(): name for name in self.declared_roles}
         stray = ~folded.each(declared.__contains__, bool) & ~role.blank() & bool(declared)
         reading.complain(

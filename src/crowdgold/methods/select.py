@@ -9,8 +9,7 @@ from crowdgold.arrays import Floats, Ints, any_by, count_of, offsets, ranges
 from crowdgold.column import Column
 from crowdgold.errors import Problems, quoted
 from crowdgold.methods.base import Graded, Labels, Subset
-from crowdgold.methods.intake import Fields, Intake, Judgements, Known, Reading, flag_of, text_of
-from crowdgold.methods.intake import with_listed_options
+from crowdgold.methods.intake import Fields, Intake, Judgements, Known, Reading, flag_of, text_of, with_listed_options
 from crowdgold.readers import cells, unpack
 from crowdgold.readers.catalog import Catalog
 from crowdgold.readers.reshape import Layout
@@ -97,7 +96,9 @@ class Select(Graded):
         return np.where(belief.any(axis=1), belief[:, 1:].sum(axis=1), np.nan)
 
     def aggregate(self, names: Sequence[str], subset: Subset | None = None) -> Labels:
-        return {name: self.tally(subset).mean if name == "share" else self._chance_of_applying(subset) for name in names}
+        return {
+            name: self.tally(subset).mean if name == "share" else self._chance_of_applying(subset) for name in names
+        }
 
     def table(self) -> pd.DataFrame:
         labels, tally = self.aggregate(self.aggregates), self.tally()

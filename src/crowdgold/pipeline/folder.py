@@ -50,7 +50,9 @@ class ResultsFolder:
         elif self.root.is_dir():
             clashes = sorted(path.name for path in self.root.iterdir() if path.name.split(".")[0] in _stems(TOP_LEVEL))
             if clashes:
-                raise refusal(self.root, f"has {clashes[0]}, which crowdgold did not make and would overwrite; {advice}")
+                raise refusal(
+                    self.root, f"has {clashes[0]}, which crowdgold did not make and would overwrite; {advice}"
+                )
 
     def lock(self) -> None:
         """The kernel frees this lock when the process dies, so a killed run needs no unlocking."""
@@ -79,7 +81,9 @@ class ResultsFolder:
     def withdraw_findings(self, labels_too: bool) -> None:
         findings = _stems(FINDINGS) - (set() if labels_too else {"labels"})
         products = map(Path, self._marker().get("products", []))
-        remove(self.root / path for path in products if path.parts[0].split(".")[0] in findings and ".." not in path.parts)
+        remove(
+            self.root / path for path in products if path.parts[0].split(".")[0] in findings and ".." not in path.parts
+        )
 
 
 def _stems(names: Iterable[str]) -> set[str]:

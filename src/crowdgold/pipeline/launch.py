@@ -115,7 +115,9 @@ def run_job(plan: Plan, step: str, log: Any, *arguments: Any) -> None:
 
 def finish(plan: Plan) -> None:
     summary = plan.root / "summary.txt"
-    if summary.exists() and not plan.collecting:
+    if plan.collecting:
+        say("\n" + plan.layout.log("batches").read_text(encoding="utf-8").rsplit("\n", 2)[0] + "\n")
+    elif summary.exists():
         say("\n" + summary.read_text(encoding="utf-8"))
         say(f"All results are in {plan.root.absolute()}\n")
 

@@ -118,7 +118,11 @@ class Plan(BaseModel):
     def _also_depends_on(self, step: str, name: str, key: bytes) -> object:
         task = self.study.tasks[name]
         if step == "ingest":
-            return [self.unmatched[name], self.unmatched[name] and self.may_lack_answers(name), "roles" in task.model_fields_set]
+            return [
+                self.unmatched[name],
+                self.unmatched[name] and self.may_lack_answers(name),
+                "roles" in task.model_fields_set,
+            ]
         if step == "label" and task.after:
             return self.study.tasks[task.after].of_stage("label")
         return {"filter": key.hex(), "replicate": self.shards(name)}.get(step)

@@ -41,7 +41,9 @@ def results(plan: Plan) -> list[Path]:
 def everything(plan: Plan) -> list[Path]:
     """The results, and the folders of each task's intermediates."""
     layout = plan.layout
-    folders = [(layout.folder(task), layout.private("answers", task), layout.root / "logs" / task) for task in plan.study.tasks]
+    folders = [
+        (layout.folder(task), layout.private("answers", task), layout.root / "logs" / task) for task in plan.study.tasks
+    ]
     stamps = [layout.stamp(step, "") for step in plan.fingerprints]
     return [*results(plan), *(folder for each in folders for folder in each), *stamps]
 
@@ -53,7 +55,11 @@ def label_stamps(plan: Plan) -> list[Path]:
 def stamps(plan: Plan) -> list[Path]:
     """Asked for by name, since Snakemake does not remake a missing input of a finished job."""
     tasks = list(plan.study.tasks)
-    only = {"compare": plan.tasks_where(reference=True), "allocate": adaptive_tasks(plan), "pay": plan.tasks_where(prolific=True)}
+    only = {
+        "compare": plan.tasks_where(reference=True),
+        "allocate": adaptive_tasks(plan),
+        "pay": plan.tasks_where(prolific=True),
+    }
     steps = dict.fromkeys(("agree", "replicate", "project", "release"), tasks) | only
     later = [plan.stamp(step, task) for step, names in steps.items() for task in names]
     return [*label_stamps(plan), *later, *map(plan.stamp, STUDY_STEPS)]

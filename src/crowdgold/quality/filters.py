@@ -61,11 +61,15 @@ def _failed_checks(rows: pd.DataFrame, ledger: Ledger, catalog: Catalog, checks:
     return wrong | (any_by(submission, asked, size) & ~any_by(submission, ~given.blank(), size))
 
 
-def _inaccurate(rows: pd.DataFrame, intake: Intake, worker: Ints, live: Mask, catalog: Catalog, criteria: Criteria) -> Mask:
+def _inaccurate(
+    rows: pd.DataFrame, intake: Intake, worker: Ints, live: Mask, catalog: Catalog, criteria: Criteria
+) -> Mask:
     item = text_of(rows, "item")
 
     def known(option: Column) -> tuple[Column, Mask]:
-        found = Column.zipped([item, option], lambda i, o: "=" + criteria.known[i, o] if (i, o) in criteria.known else "")
+        found = Column.zipped(
+            [item, option], lambda i, o: "=" + criteria.known[i, o] if (i, o) in criteria.known else ""
+        )
         return found.map(lambda text: text[1:]), ~found.blank()
 
     grade = np.where(live, intake.grade(rows, known, catalog), np.nan)
@@ -78,7 +82,9 @@ def _repeated(rows: pd.DataFrame, intake: Intake, found: Submissions, live: Mask
     """A worker's later answers to what they had answered. Rows are in the order of file and line."""
     scope, detail = intake.repeat_keys(rows)
     at = np.flatnonzero(live)
-    key = combine(*(codes if live.all() else codes[at] for codes in (text_of(rows, "item").codes, *scope, found.worker)))
+    key = combine(
+        *(codes if live.all() else codes[at] for codes in (text_of(rows, "item").codes, *scope, found.worker))
+    )
     repeated = np.zeros(len(rows), dtype=bool)
     if count_of(key) == len(key):
         return repeated

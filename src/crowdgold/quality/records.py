@@ -16,7 +16,9 @@ from crowdgold.quality.submissions import Submissions
 UNPAID = ("not_a_response", "skipped", "no_design")
 
 
-def public_paths(rows: pd.DataFrame, paths: list[str], pseudonyms: Pseudonyms, withdrawn: frozenset[str]) -> dict[str, str]:
+def public_paths(
+    rows: pd.DataFrame, paths: list[str], pseudonyms: Pseudonyms, withdrawn: frozenset[str]
+) -> dict[str, str]:
     """Each path with the platform ids in it replaced."""
     file = text_of(rows, "file")
     owners: dict[str, list[str]] = {path: [] for path in paths}
@@ -37,9 +39,16 @@ def public_paths(rows: pd.DataFrame, paths: list[str], pseudonyms: Pseudonyms, w
         owners[path] += re.findall(r"([^/]+)/user_state\.json$", path)
     public = {path: pseudonyms.path(path, dict.fromkeys(ids)) for path, ids in owners.items()}
     # Not even a pseudonym may remain of a worker who withdrew.
-    return public | {path: f"({WITHDRAWN})" for path in paths if pseudonyms.path(path, withdrawn) != path and (
-        withdrawn & pieces[path] or any(id_.startswith(WITHDRAWN) for id_ in owners[path]) or withdrawn & {*owners[path]}
-    )}
+    return public | {
+        path: f"({WITHDRAWN})"
+        for path in paths
+        if pseudonyms.path(path, withdrawn) != path
+        and (
+            withdrawn & pieces[path]
+            or any(id_.startswith(WITHDRAWN) for id_ in owners[path])
+            or withdrawn & {*owners[path]}
+        )
+    }
 
 
 def _pieces(path: str) -> set[str]:

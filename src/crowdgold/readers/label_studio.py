@@ -64,7 +64,9 @@ def read(file: InputFile, request: Request) -> Export:
     method = request.task.method
     fitting = kinds[KINDS.get(method, "labels")] or (kinds["choices"] if method in ("likert", "rate") else set())
     # A question for each option or role makes one answer together.
-    together = not request.names_answer() and (method == "gapfill" or (KINDS.get(method) == "rating" and len(fitting) > 1))
+    together = not request.names_answer() and (
+        method == "gapfill" or (KINDS.get(method) == "rating" and len(fitting) > 1)
+    )
     found = {ANSWER_COLUMN[method]: ALL_QUESTIONS} if together else sole_question(file, request, fitting)
     named = {name for names in request.task.columns.values() for name in names}
     asked = fitting if together else {*found.values(), *named} & {name for names in kinds.values() for name in names}

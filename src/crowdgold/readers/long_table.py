@@ -64,7 +64,9 @@ def _envelope(reading: Reading) -> Fields:
     sheet, problems = reading.sheet, reading.problems
     fields: Fields = {name: cells.ids(sheet, name, problems) for name in ("worker", "submission") if name in sheet}
     fields |= {name: sheet[name].map(cells.clean) for name in ("check", "session", "page", "excluded") if name in sheet}
-    moments = {name: times(sheet, name, reading.task.dates, problems) for name in ("submitted", "started") if name in sheet}
+    moments = {
+        name: times(sheet, name, reading.task.dates, problems) for name in ("submitted", "started") if name in sheet
+    }
     if "submitted" in moments:
         fields["submitted"] = moments["submitted"]
     if "seconds" in sheet or len(moments) == 2:
@@ -136,13 +138,16 @@ def long_table(
     catalog = _with_own_items(sheet, item, live, catalog, problems)
     reading = Reading(sheet, intake.task, catalog, item, live, problems)
     if (unshown := _unshown_options(reading)).any():
-        reading = Reading(sheet.without_rows(unshown), intake.task, catalog, item.take(~unshown), live[~unshown], problems)
+        reading = Reading(
+            sheet.without_rows(unshown), intake.task, catalog, item.take(~unshown), live[~unshown], problems
+        )
     _require_settings_columns(reading)
     _require_workers(reading)
     file, line = reading.sheet.files().sorted(), reading.sheet.line
     fields = {"item": reading.item, **intake.parse(reading), **_envelope(reading), "file": file, "line": line}
     table = pd.DataFrame(
-        {name: field.categorical() if isinstance(field, Column) else field for name, field in fields.items()}, copy=False
+        {name: field.categorical() if isinstance(field, Column) else field for name, field in fields.items()},
+        copy=False,
     )
     place = file.codes.astype(np.int64) << 32 | line
     if (np.diff(place) < 0).any():

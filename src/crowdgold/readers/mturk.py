@@ -83,14 +83,20 @@ def _with_ticks(sheet: Sheet) -> Sheet:
     boxes = defaultdict(list)
     for header, column in sheet.columns.items():
         states = {cell.strip().casefold() for cell in column.values}
-        if header.casefold().startswith("answer.") and header.count(".") > 1 and {""} != states <= {"", "true", "false"}:
+        if (
+            header.casefold().startswith("answer.")
+            and header.count(".") > 1
+            and {""} != states <= {"", "true", "false"}
+        ):
             boxes[_box_name(sheet, header)].append(header)
     ticks = {}
     for name, headers in boxes.items():
         values = [header[len(name) + 1 :].strip() for header in headers]
 
         def ticked(*states: str, values: list[str] = values) -> str:
-            return one_or_list([v for v, state in zip(values, states, strict=True) if state.strip().casefold() == "true"])
+            return one_or_list(
+                [v for v, state in zip(values, states, strict=True) if state.strip().casefold() == "true"]
+            )
 
         ticks[name] = Column.zipped([sheet[header] for header in headers], ticked)
     return sheet.with_columns(ticks)

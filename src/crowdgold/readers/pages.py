@@ -59,7 +59,7 @@ def _judgements(method: str, options: list[str], given: Any, turn: int) -> Itera
                 yield {"option": option, "value": cell_text(answer), "position": str(shown.index(option))}
 
 
-def _records(sent: Any, pages: dict[str, Any], method: str) -> list[Record]:
+def records_of(sent: Any, pages: dict[str, Any], method: str) -> list[Record]:
     try:
         page = pages[sent["page"]]
         check = page["check"][int(sent["check"])] if page["check"] and sent.get("check") is not None else ""
@@ -83,7 +83,7 @@ def join_design(sheet: Sheet, folders: list[Path], method: str, simulated: bool,
         fake = np.array([isinstance(each, dict) and "simulated" in each for each in sent], dtype=bool)
         cause = "this answer is simulated, and the study is a real one; narrow `responses`"
         sheet.complain(problems, fake[column.codes], "page_answers", lambda _: cause)
-    records = [_records(each, pages, method) for each in sent]
+    records = [records_of(each, pages, method) for each in sent]
     flat = [record for each in records for record in each]
     judgements = Sheet.of_records("", flat, range(len(flat)))
     counts = np.array([len(each) for each in records], dtype=int)

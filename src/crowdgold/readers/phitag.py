@@ -43,7 +43,9 @@ def read(file: InputFile, request: Request) -> Export:
     columns = {
         "item": item,
         "option": instance.map(lambda name: unit(name)[1]),
-        "label": Column.zipped([sheet["label"], instance], lambda label, i: label * (clean(label) != clean(instances[i][1]))),
+        "label": Column.zipped(
+            [sheet["label"], instance], lambda label, i: label * (clean(label) != clean(instances[i][1]))
+        ),
         "passage": of_use(0),
         "group": of_use(1),
         "target_start": target.map(lambda cell: cell.split(":")[0]),

@@ -101,7 +101,9 @@ def _best_worst(sheet: Sheet, captions: dict[str, str], request: Request) -> dic
         for pick, code in request.task.codes.items():
             wanted = caseless(code)
             marked = [
-                Column.zipped([sheet[header], options[row]], lambda c, o, w=wanted: o * (caseless(c).removesuffix(".0") == w))
+                Column.zipped(
+                    [sheet[header], options[row]], lambda c, o, w=wanted: o * (caseless(c).removesuffix(".0") == w)
+                )
                 for row, header in rows.items()
             ]
             columns[f"{question}.{pick}"] = Column.zipped(marked, lambda *given: one_or_list([*filter(None, given)]))
@@ -135,7 +137,10 @@ def read(file: InputFile, request: Request) -> Export:
         sheet = sheet.with_columns({header: sheet[header].map(lambda c: c.replace(",", "|")) for header in ticks})
     matrices = {q: rows for q, rows in _matrices(sheet).items() if q not in sheet and not q.endswith("_DO")}
     sheet = sheet.with_columns(
-        {q: _packed(sheet, rows, _row_names(rows, captions, request), method == "select") for q, rows in matrices.items()}
+        {
+            q: _packed(sheet, rows, _row_names(rows, captions, request), method == "select")
+            for q, rows in matrices.items()
+        }
     )
     rated = [q for q in matrices if not sheet.header(f"{q}_DO")]
     return Export(sheet, FIXED | {"item": QUESTION} | sole_question(file, request, rated))

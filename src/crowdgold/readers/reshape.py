@@ -82,9 +82,7 @@ def reshape(
     literal = [name for names in mapping.values() for name in names if not PLACEHOLDER.search(name)]
     taken = {header for name in literal if (header := sheet.header(name)) is not None}
     found = {
-        ours: [_matches(sheet, name, taken) for name in names]
-        for ours, names in mapping.items()
-        if names != [QUESTION]
+        ours: [_matches(sheet, name, taken) for name in names] for ours, names in mapping.items() if names != [QUESTION]
     }
     answer = next((ours for ours in layout.answers if ours in given and ours in found), None)
     answer = answer or next((ours for ours in layout.answers if ours in found), "")
@@ -118,7 +116,9 @@ def _slots(found: dict[str, list[dict[Binding, str]]], answer: str, by_question:
     # A field that nobody filled in has no column, but its item or option still has one.
     for ours in ("item", "option", "role"):
         bindings |= {b for matches in found.get(ours, []) for b in matches if {name for name, _ in b} >= wanted}
-    return [(binding, "") for binding in sorted(bindings or {frozenset()}, key=_natural) if binding or not any(bindings)]
+    return [
+        (binding, "") for binding in sorted(bindings or {frozenset()}, key=_natural) if binding or not any(bindings)
+    ]
 
 
 def _headers(matches: list[dict[Binding, str]], slot: Binding) -> list[str]:

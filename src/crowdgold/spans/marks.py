@@ -5,8 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crowdgold.arrays import Floats, Ints, Mask, any_by, best_by, combine, count_of, dense, first_of, pick
-from crowdgold.arrays import ranges, ratio, set_hash, total
+from crowdgold.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    any_by,
+    best_by,
+    combine,
+    count_of,
+    dense,
+    first_of,
+    pick,
+    ranges,
+    ratio,
+    set_hash,
+    total,
+)
 
 
 class Pairs(NamedTuple):

@@ -33,6 +33,8 @@ def run(plan: Plan) -> None:
     record = {
         "settings": study.model_dump(mode="json", exclude=PRIVATE) | {"tasks": tasks},
         "versions": versions() | {"snakemake": metadata.version("snakemake"), "python": platform.python_version()},
-        "inputs": [{"file": name, "sha256": hashed} for name, hashed in sorted((names[p], h) for p, h in plan.hashes.items())],
+        "inputs": [
+            {"file": name, "sha256": hashed} for name, hashed in sorted((names[p], h) for p, h in plan.hashes.items())
+        ],
     }
     write_json(plan.root / "run.json", record)

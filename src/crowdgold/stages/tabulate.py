@@ -12,7 +12,7 @@ MOST_DISPUTED = 200
 CHECK_COLUMNS = {"task": "str", "by": "str", "key": "str", "alpha": "float64", "standard": "float64", "outcome": "str"}
 
 
-def _check_also_without(plan: Plan, groups: set[str]) -> None:
+def check_also_without(plan: Plan, groups: set[str]) -> None:
     problems = Problems()
     for group in plan.study.also_without:
         if group not in groups and not any(plan.unmatched.values()):
@@ -28,11 +28,16 @@ def run(plan: Plan) -> None:
         tables = ["agreement", *(["experts"] if task.reference else []), "replicability"]
         parts += [*(read_parquet(layout.work(name, table)) for table in tables), contrasts[contrasts["task"] == name]]
     metrics = pd.concat(parts, ignore_index=True)
-    _check_also_without(plan, set(metrics["key"][metrics["by"] == "group"]))
+    check_also_without(plan, set(metrics["key"][metrics["by"] == "group"]))
     write_table(metrics, layout.table("metrics"))
     checks = pd.DataFrame(read_json(layout.checks()), columns=list(CHECK_COLUMNS)).astype(CHECK_COLUMNS)
     write_table(checks, layout.table("verification"))
-    for table, source in {"exclusions": "exclusions", "workers": "profiles", "disputed": "disputed", "confusions": "confusions"}.items():
+    for table, source in {
+        "exclusions": "exclusions",
+        "workers": "profiles",
+        "disputed": "disputed",
+        "confusions": "confusions",
+    }.items():
         frames = {name: read_parquet(layout.work(name, source)) for name in tasks}
         if table == "disputed":
             frames = {name: frame.dropna().head(MOST_DISPUTED).drop(columns="at") for name, frame in frames.items()}

@@ -53,7 +53,9 @@ def _checks(plan: Plan, name: str) -> Iterator[dict[str, Any]]:
 
 
 def run(plan: Plan) -> str:
-    checks = [check for name, task in plan.study.tasks.items() if task.method not in SPANS for check in _checks(plan, name)]
+    checks = [
+        check for name, task in plan.study.tasks.items() if task.method not in SPANS for check in _checks(plan, name)
+    ]
     if differing := [check for check in checks if check["outcome"] == "differs"]:
         cause = "α ({by} {key}) is {alpha}, but the krippendorff package gives {standard}; this is a fault in crowdgold"
         raise InputError(Problem(f"task {check['task']}", 0, "", cause.format(**check)) for check in differing)

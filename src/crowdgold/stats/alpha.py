@@ -59,6 +59,11 @@ class Moments(NamedTuple):
         return cls(tally.n, tally.by_unit(weighted), tally.by_unit(weighted * value))
 
     @classmethod
+    def of_values(cls, unit: Ints, value: Floats, units: int) -> Self:
+        centred = value - (value[0] if len(value) else 0)
+        return cls(*(total(unit, weights, units) for weights in (None, centred, centred * centred)))
+
+    @classmethod
     def single(cls, labels: Floats, origin: float) -> Self:
         known = ~np.isnan(labels)
         value = np.where(known, labels - origin, 0)

@@ -35,7 +35,9 @@ def best_worst_logit(unit: Ints, answer: Ints, pick: Floats, worker: Ints | None
             seen = utility[unit]
             spread = sum(p * (seen - total(answer, p * seen, 0)[answer]) ** 2 for p in (best, worst))
             slope = total(worker, surprise * seen, 0) - RELIABILITY_PRIOR * (reliability - 1)
-            reliability = np.clip(reliability + slope / (total(worker, np.asarray(spread), 0) + RELIABILITY_PRIOR), 0, 3)
+            reliability = np.clip(
+                reliability + slope / (total(worker, np.asarray(spread), 0) + RELIABILITY_PRIOR), 0, 3
+            )
             # Only the workers' differences matter; their level belongs to the utilities.
             reliability /= max(reliability[worker].mean(), 1e-9) if len(worker) else 1
             sharpness = reliability[worker]

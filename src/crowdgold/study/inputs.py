@@ -36,7 +36,7 @@ def _matches(source: StudyFile, pattern: str) -> list[Path]:
         path = source.resolve(spelling)
         paths = [path] if path.exists() else _glob(source.folder, str(Path(spelling).expanduser()))
         if paths:
-            return [file for match in paths for file in _files_in(match)]
+            return [file for match in paths for file in files_in(match)]
     return []
 
 
@@ -45,7 +45,7 @@ def _glob(folder: Path, pattern: str) -> list[Path]:
     return [folder / name for name in names if not Path(name).name.startswith("~$")]
 
 
-def _files_in(path: Path) -> list[Path]:
+def files_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     files = [file for file in _glob(path, "**/*") if file.is_file()]

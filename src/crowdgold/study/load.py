@@ -129,6 +129,8 @@ def _link_fault(study: Study, name: str, key: str, target: str) -> str:
     task, other = study.tasks[name], study.tasks[target]
     if key == "after" and other.method != "select":
         return f"{quoted(target)} is a {other.method} task, not a select task"
+    if key == "after" and (other.budget or other.precision):
+        return f"{quoted(target)} has a `budget` or `precision`, but `min_votes` needs equal answers for all items"
     if key == "compare" and not comparable(task, other):
         return f"{quoted(target)} gives another kind of label, or uses another scale"
     if key == "reference" and FACTS[task.method].family != FACTS[other.method].family:

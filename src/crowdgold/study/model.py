@@ -84,7 +84,7 @@ class Task(Settings):
         {}, "ingest", "The file's ids or codes to the study's"
     )
     values: dict[str, str] = setting(
-        {}, "ingest", "Worded answers to their values; an empty value is a blank, as for \"cannot decide\""
+        {}, "ingest", 'Worded answers to their values; an empty value is a blank, as for "cannot decide"'
     )
     dates: Annotated[Literal["day-first", "month-first"] | None, Keyword] = setting(
         None, "ingest", "How to read a date such as 01/02/2024, where the file leaves it open"
@@ -117,9 +117,7 @@ class Task(Settings):
         "drop", "filter", "`keep` counts invalid answers as they stand", ("maxdiff",)
     )
     min_seconds: Amount | None = setting(None, "filter", "Exclude faster submissions as `too_fast`")
-    known: str | None = setting(
-        None, "filter", "Table `item, [option], value`: right answers, for `min_accuracy`"
-    )
+    known: str | None = setting(None, "filter", "Table `item, [option], value`: right answers, for `min_accuracy`")
     min_accuracy: Share = setting(
         0.7, "filter", "Exclude workers below this accuracy on `known` items as `low_accuracy`"
     )
@@ -144,6 +142,7 @@ class Task(Settings):
         [], "measure", "Tasks to compare with, besides those with the same `reference`", SCALED + SPANS
     )
     pay: Amount | None = setting(None, "measure", "Paid per submission. Unset: the export's reward, if any")
+    reward: Amount | None = setting(None, "measure", "Paid per Prolific session. Unset: `pay` for each page")
 
     budget: Amount | None = setting(
         None, "plan", "Mean answers per item to spend in all, in rounds, where they are needed most"
@@ -167,6 +166,7 @@ class Task(Settings):
     set_size: Annotated[int, Field(ge=2, le=10)] | None = setting(
         None, "collect", "Options per question. Unset: 3 below 7 options, else 4", ("maxdiff",)
     )
+    pages_per_worker: Count = setting(10, "collect", "Pages in one Prolific session on Potato")
     completion_code: str | None = setting(None, "collect", "Prolific's completion code. Unset: one is made")
     closed: list[Count] = setting([], "label", "Batches that are over: what they lack is owed again")
 
@@ -202,9 +202,7 @@ class Study(Settings):
     results: str | None = setting(None, "collect", "Exactly this results folder instead")
     tasks: dict[Name, Task] = Field(description="The tasks by name", min_length=1)
     seed: Annotated[int, Field(ge=0)] = setting(1, "resample", "Seeds every random draw")
-    trials: Annotated[int, Field(ge=1, le=100_000)] = setting(
-        50, "resample", "Split-half trials and baseline draws"
-    )
+    trials: Annotated[int, Field(ge=1, le=100_000)] = setting(50, "resample", "Split-half trials and baseline draws")
     shards: Count | None = setting(
         None, "collect", "Jobs that share a task's split-half trials. Unset: by the size of its input"
     )

@@ -1,0 +1,3 @@
+from crowdgold.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,103 @@
+"""Writes a task's next batch. A batch appears whole or not at all, and is never written again."""
+
+import json
+
+import pandas as pd
+
+from crowdgold.collect.content import Content
+from crowdgold.collect.dealing import check_choices, deal
+from crowdgold.collect.needs import Needs
+from crowdgold.collect.platforms import PLATFORMS, Upload, preview
+from crowdgold.collect.record import Orders, Page
+from crowdgold.errors import InputError, Problem, refusal
+from crowdgold.files import new_folder, write_text
+from crowdgold.methods.base import Method
+from crowdgold.pipeline.hashing import digest
+from crowdgold.readers.catalog import Catalog, read_checks
+from crowdgold.readers.pages import BATCH_VERSION, rotated
+from crowdgold.storage import write_csv
+from crowdgold.study import inputs
+from crowdgold.study.load import StudyFile
+from crowdgold.study.methods import SPANS
+from crowdgold.study.model import Study
+
+
+def is_collected(study: Study, name: str) -> bool:
+    """Experts are not topped up to a crowd's size unless their task asks for batches."""
+    is_reference = any(task.reference == name for task in study.tasks.values())
+    return not is_reference or bool({"workers", "platform"} & study.tasks[name].model_fields_set)
+
+
+def needs_of(source: StudyFile, name: str, method: Method, submissions: pd.DataFrame) -> Needs:
+    orders = Orders.read(source, name, submissions)
+    return Needs(method, Catalog.read(source, name), orders, submissions, source.study.seed)
+
+
+def _design(pages: list[Page], rotates: bool) -> pd.DataFrame:
+    rows = [
+        (page.id, item, "|".join(rotated(options, copy * rotates)))
+        for page in pages
+        for copy in range(page.copies)
+        for item, options in page.questions
+    ]
+    return pd.DataFrame(rows, columns=["page", "item", "shown"], dtype="str")
+
+
+class Batch:
+    """The next batch of a task, checked but not yet written."""
+
+    def __init__(self, source: StudyFile, name: str, needs: Needs) -> None:
+        self.source, self.name, self.task = source, name, source.study.tasks[name]
+        folder = inputs.batches_folder(source, name)
+        self.number = 1 + max((int(path.name) for path in folder.glob("[0-9]*") if path.name.isdigit()), default=0)
+        self.folder = folder / f"{self.number:03}"
+        if not len(needs.items) and not self.task.after:
+            raise refusal(source.path.name, f"tasks.{name}: batches need an `items` table")
+        checks = read_checks(source, name)
+        self.content = Content(source, self.task, needs.items, needs.catalog, checks)
+        if faults := set(self.content.faults(needs.questions)):
+            raise InputError(Problem(source.path.name, 0, "", f"tasks.{name}: {fault}") for fault in faults)
+        self.settings = self.content.settings()
+        self.pages = deal(needs.questions, self.task, check_choices(checks), self.number, f"{source.study.seed} {name}")
+
+    def totals(self) -> dict[str, float | None]:
+        copies = sum(page.copies for page in self.pages)
+        answers = sum(page.copies * len(page.questions) for page in self.pages)
+        cost = None if self.task.pay is None else round(copies * self.task.pay, 6)
+        return {"pages": len(self.pages), "submissions": copies, "answers": answers, "cost": cost}
+
+    def summary(self) -> str:
+        totals = self.totals()
+        cost = (
+            "unknown (set `pay`)" if totals["cost"] is None else f"{totals['cost']:,.2f} {self.source.study.currency}"
+        )
+        return "{pages:,} pages, {submissions:,} submissions, {answers:,} answers, cost ".format(**totals) + cost
+
+    def _instructions(self, steps: list[str]) -> str:
+        where = ", ".join(self.task.responses) or f"responses/{self.name}/"
+        steps = ["Open preview.html and try the pages.", *steps, f"Save the results where the task reads them: {where}"]
+        if self.number > 1:
+            steps.insert(
+                1, "Offer this batch to new workers: a worker's second answer to an item is paid for and not used."
+            )
+        simulated = "SIMULATED: this batch belongs to a dry run.\n\n" * self.source.study.simulated
+        numbered = "".join(f"{at}. {step}\n" for at, step in enumerate(steps, 1))
+        heading = f"Batch {self.number:03} of {self.name}: {self.summary()}, before the platform's fees."
+        return f"{simulated}{heading}\n\n{numbered}\nKeep this folder as it is: answers are read against it.\n"
+
+    def write(self) -> None:
+        task, study = self.task, self.source.study
+        code = task.completion_code or digest([study.name, self.name, self.pages[0].id])[:8].upper()
+        shown = [self.content.page(page) for page in self.pages]
+        upload = Upload(f"{study.name} {self.name}", self.settings, shown, task.pages_per_worker, code)
+        bundle = PLATFORMS[task.platform](upload)
+        record = {"version": BATCH_VERSION, "task": self.name, "method": task.method, "totals": self.totals()}
+        files = bundle.files | {
+            "README.txt": self._instructions(bundle.steps),
+            "preview.html": preview(upload),
+            inputs.BATCH_RECORD: json.dumps(record | {"pages": [page._asdict() for page in self.pages]}) + "\n",
+        }
+        with new_folder(self.folder) as draft:
+            for name, text in files.items():
+                write_text(draft / name, text)
+            write_csv(_design(self.pages, task.method not in SPANS), draft / inputs.BATCH_DESIGN)

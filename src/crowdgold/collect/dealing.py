@@ -1,0 +1,46 @@
+"""Deals questions onto pages, each after its word's test question."""
+
+import random
+from collections import Counter, defaultdict
+
+import pandas as pd
+
+from crowdgold.collect.needs import Question
+from crowdgold.collect.record import Page
+from crowdgold.pipeline.hashing import digest
+from crowdgold.readers.cells import clean
+from crowdgold.study.methods import FACTS, SPANS
+from crowdgold.study.model import Task
+
+
+def check_choices(checks: pd.DataFrame | None) -> dict[str, list[str]]:
+    """Each group's right answer, and then its distractors."""
+    if checks is None:
+        return {}
+    rows = zip(checks["group"], checks["answer"], checks["distractors"], strict=True)
+    return {group: [answer, *filter(None, map(clean, others.split("|")))] for group, answer, others in rows}
+
+
+def deal(questions: list[Question], task: Task, checks: dict[str, list[str]], batch: int, seed: str) -> list[Page]:
+    rng = random.Random(f"{seed} {batch}")
+    per_page = task.per_page or FACTS[task.method].per_page
+    # MaxDiff's order is balanced by its design, and roles keep theirs.
+    shuffled = task.method != "maxdiff" and task.method not in SPANS
+    piles: dict[tuple[str, int], list[tuple[int, float, str, list[str]]]] = defaultdict(list)
+    asked: Counter[tuple[str, int]] = Counter()
+    for item, group, options, copies in questions:
+        asked[item, copies] += 1
+        order = rng.sample(options, len(options)) if shuffled else options
+        piles[group, copies].append((asked[item, copies], rng.random(), item, order))
+    # A page's id is tied to its content, so that answers to any other batch cannot match it.
+    token = digest([seed, batch, questions, per_page, checks])[:6]
+    pages: list[Page] = []
+    for (group, copies), pile in piles.items():
+        pile.sort()
+        choices = checks.get(group) or checks.get("", [])
+        for at in range(0, len(pile), per_page):
+            on_page = [(item, options) for _, _, item, options in pile[at : at + per_page]]
+            pages.append(
+                Page(f"{batch:03}-{len(pages) + 1:04}-{token}", copies, on_page, rng.sample(choices, len(choices)))
+            )
+    return pages

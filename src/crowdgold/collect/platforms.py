@@ -1,0 +1,120 @@
+"""A batch as the files that Turkle and Potato take, and as a preview."""
+
+import base64
+import csv
+import io
+import json
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import yaml
+
+from crowdgold.collect.content import TEMPLATES, inert_json
+from crowdgold.readers.pages import ANSWER_FIELD
+
+MOST_PREVIEWED = 25
+Shown = dict[str, Any]
+
+
+class Upload(NamedTuple):
+    name: str
+    settings: Shown
+    pages: list[Shown]
+    pages_per_worker: int
+    completion_code: str
+
+
+class Bundle(NamedTuple):
+    files: dict[str, str]
+    steps: list[str]
+
+
+def _by_copies(pages: list[Shown]) -> dict[int, list[Shown]]:
+    """Both servers take one number of workers for a whole upload."""
+    uploads = defaultdict(list)
+    for page in pages:
+        uploads[page["copies"]].append(page)
+    return dict(sorted(uploads.items(), reverse=True))
+
+
+def _engine(settings: Shown, host: str) -> str:
+    style, page, glue = (
+        (TEMPLATES / name).read_text(encoding="utf-8") for name in ("page.css", "page.js", f"{host}.js")
+    )
+    marking = (TEMPLATES / "passage.js").read_text(encoding="utf-8")
+    return (
+        f"<style>\n{style}</style>\n"
+        f'<script type="application/json" id="cg-settings">{inert_json(settings)}</script>\n'
+        f"<script>\n(function () {{\n'use strict';\n{marking}\n{page}\n{glue}}})();\n</script>\n"
+    )
+
+
+def turkle(upload: Upload) -> Bundle:
+    template = (
+        f'<div id="cg-root"></div>\n<input type="hidden" name="{ANSWER_FIELD}" id="cg-answer">\n'
+        '<script type="application/json" id="cg-page">${content}</script>\n' + _engine(upload.settings, "turkle")
+    )
+    files = {"turkle_template.html": template}
+    steps = ["In Turkle's admin pages, add a project with turkle_template.html. Workers must log in."]
+    for copies, pages in _by_copies(upload.pages).items():
+        table = io.StringIO()
+        rows = ([page["id"], inert_json(page)] for page in pages)
+        csv.writer(table, lineterminator="\n").writerows([["page", "content"], *rows])
+        files[f"turkle_{copies}_workers.csv"] = table.getvalue()
+        steps.append(f"Add a batch with turkle_{copies}_workers.csv, and set 'Assignments per Task' to {copies}.")
+    steps.append("Download the results from the admin pages, not the REST API, which cuts them short.")
+    return Bundle(files, steps)
+
+
+def _potato_config(upload: Upload, copies: int, per_worker: int) -> Shown:
+    scheme = {"annotation_type": "text", "name": ANSWER_FIELD, "description": "Answers"}
+    return {
+        "annotation_task_name": "".join(each if each.isalnum() else " " for each in upload.name),
+        "task_dir": ".",
+        "data_files": ["pages.jsonl"],
+        "item_properties": {"id_key": "id", "text_key": "text"},
+        "output_annotation_dir": "annotation_output",
+        "host": "127.0.0.1",
+        "login": {"type": "url_direct", "url_argument": "PROLIFIC_PID"},
+        "completion_code": upload.completion_code,
+        "user_config": {"allow_all_users": True},
+        "assignment_strategy": "least_annotated",
+        "num_annotators_per_item": copies,
+        "max_annotations_per_user": per_worker,
+        "annotation_schemes": [scheme | {"label_requirement": {"required": True}}],
+        "custom_footer_html": _engine(upload.settings, "potato"),
+    }
+
+
+def potato(upload: Upload) -> Bundle:
+    files, steps = {}, []
+    for copies, pages in _by_copies(upload.pages).items():
+        folder, per_worker = f"potato_{copies}_workers", min(upload.pages_per_worker, len(pages))
+        files[f"{folder}/config.yaml"] = yaml.safe_dump(_potato_config(upload, copies, per_worker), sort_keys=False)
+        # Potato rewrites markup and spaces in an item's text, but leaves Base64 alone.
+        texts = {page["id"]: base64.b64encode(inert_json(page).encode()).decode() for page in pages}
+        files[f"{folder}/pages.jsonl"] = "".join(
+            json.dumps({"id": id_, "text": text}) + "\n" for id_, text in texts.items()
+        )
+        places = -(-len(pages) * copies // per_worker)
+        steps.append(
+            f"Copy {folder}/ to your server and run `potato start config.yaml -p PORT` in the copy. "
+            f"Open a Prolific study with {places} places, each for {per_worker} pages."
+        )
+    link = "https://YOUR-SERVER/?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+    steps += [
+        f"The study link is {link}",
+        f"The completion code is {upload.completion_code}.",
+        "Fetch each annotation_output folder under a name of its own. It holds worker ids and IP addresses.",
+    ]
+    return Bundle(files, steps)
+
+
+def preview(upload: Upload) -> str:
+    pages = inert_json({"pages": upload.pages[:MOST_PREVIEWED], "of": len(upload.pages)})
+    body = f'<script type="application/json" id="cg-pages">{pages}</script>\n{_engine(upload.settings, "preview")}'
+    return (TEMPLATES / "preview.html").read_text(encoding="utf-8").replace("<!-- pages -->", body)
+
+
+PLATFORMS: dict[str, Callable[[Upload], Bundle]] = {"turkle": turkle, "potato": potato}

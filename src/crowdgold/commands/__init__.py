@@ -1,0 +1,1 @@
+"""The subcommands of `crowdgold`, one to a file."""

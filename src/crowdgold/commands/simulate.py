@@ -1,0 +1,16 @@
+"""`crowdgold simulate`: the whole loop with the simulated crowd, in a folder of its own."""
+
+from pathlib import Path
+
+from crowdgold.commands.run import run_and_wait
+from crowdgold.simulate.dry_run import collect_rounds, copy_study
+from crowdgold.study.load import load_study
+
+
+def main(study: Path) -> int:
+    copy = copy_study(load_study(study))
+    story = [f"Dry run in {copy.parent}. Every answer there is simulated; the real study is untouched."]
+    story += collect_rounds(copy)
+    status = run_and_wait(copy)
+    print("\n".join(story))
+    return status

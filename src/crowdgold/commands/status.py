@@ -1,0 +1,41 @@
+"""`crowdgold status`: where each task stands, from the files as they are now."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from crowdgold.collect.batch import is_collected, needs_of
+from crowdgold.errors import Problems
+from crowdgold.pipeline.plan import Plan
+from crowdgold.stages.direct import evaluate
+from crowdgold.study.load import load_study
+
+
+def main(study: Path) -> None:
+    source, problems = load_study(study), Problems()
+    tasks = evaluate(Plan.survey(source, collecting=True), problems)
+    problems.raise_any()
+    rows = {}
+    for name, (method, submissions) in tasks.items():
+        needs = needs_of(source, name, method, submissions)
+        rows[name] = {
+            "ordered": sum(page.copies * len(page.questions) for page in needs.orders.pages),
+            "returned": int(method.data.items["received"].sum()),
+            "kept": len(method.data.answers),
+            "out": int(needs.out.sum()),
+            "owed": sum(each.copies for each in needs.questions) if is_collected(source.study, name) else 0,
+        }
+    steps = []
+    for name, row in rows.items():
+        gate = rows.get(source.study.tasks[name].after or "", {})
+        choices = {
+            f"build a batch: crowdgold run {study} batches": row["owed"],
+            "publish its batches, then save their results": row["out"],
+            f"wait for the answers to {source.study.tasks[name].after}": gate.get("out") or gate.get("owed"),
+            f"analyse: crowdgold run {study}": row["kept"],
+            "give it `responses`, or `items` and `workers` to collect them": True,
+        }
+        steps.append(next(step for step, applies in choices.items() if applies))
+    header, *lines = pd.DataFrame(rows).T.to_string().splitlines()
+    print("Counted in answers: one worker on one item, or on one MaxDiff question.\n")
+    print("\n".join(f"{line}  {step}" for line, step in zip([header, *lines], ["next step", *steps], strict=True)))

@@ -1,0 +1,1 @@
+"""Guesses for `crowdgold init`. A run itself never guesses."""

@@ -1,0 +1,60 @@
+"""What the researcher should look at before using the labels."""
+
+from collections.abc import Iterator
+
+from crowdgold.publish.findings import Findings, plural
+from crowdgold.storage import read_table
+
+MUCH_EXCLUDED = 0.35
+# Prolific's lowest hourly rates.
+LOWEST_WAGES = {"USD": 8, "GBP": 6}
+
+
+def _of_task(findings: Findings, name: str) -> Iterator[str]:
+    study, read = findings.plan.study, findings.read(name)
+    task, rows = study.tasks[name], findings.variants(name, "rows")
+    if not read["rows"]:
+        yield "no answers yet; its batches are still out, or still to be built"
+        return
+    if read["unmatched"]:
+        yield "some of its `responses` match no file yet, since batches are still out"
+    if read["unchecked"]:
+        yield "its files answer a test question, but no `checks` table is set, so none was applied"
+    if pending := findings.get(name, "units", "pending").whole:
+        rate = f"{plural(pending, 'option')} passed the gate with no rating yet (pending); build a batch"
+        yield rate if task.method == "rate" else f"{plural(pending, 'role')} pending on unplaced fillers"
+    if undecided := findings.get(name, "units", "undecided").whole:
+        yield f"{plural(undecided, 'option' if task.method == 'rate' else 'role')} undecided for lack of answers"
+    if unplaced := findings.count(name, "unplaced"):
+        yield f"{plural(unplaced, 'typed answer')} not found in the text; place them in a copy of review/{name}.csv"
+    labelled = findings.get(name, "label", findings.label(name))
+    if missing := round(labelled.n) - labelled.whole - pending - undecided:
+        yield f"{plural(missing, 'unit')} with no kept answer, and so no label"
+    for reason, what in {"no_design": "from no batch of this task", "unreadable": "that cannot be read"}.items():
+        if reason in rows:
+            yield f"{plural(rows[reason].whole, 'submission')} {what}; see exclusions.csv"
+    if rows["kept"].value < (1 - MUCH_EXCLUDED) * read["rows"]:
+        yield f"{1 - rows['kept'].value / read['rows']:.0%} of the rows were excluded; see exclusions.csv"
+    headlines = [] if findings.is_reference(name) else [findings.agreement(name)]
+    for title, metric, variant in headlines + [findings.experts(name)] * bool(task.reference):
+        if not (number := findings.get(name, metric, variant)):
+            yield f"{title} is {number.note or 'undefined'}"
+        elif "leaves out" in (note := findings.get(name, metric, variant, "mean").note):
+            yield f"the mean {title} {note.split(';')[0]}"
+    wage = findings.get(name, "hourly_wage")
+    if wage and wage.value < LOWEST_WAGES.get(study.currency, study.hourly_wage) and not findings.is_reference(name):
+        yield f"pay came to {findings.money(wage)} an hour, which is low; the target is {study.hourly_wage:g}"
+    if task.prolific and task.pay is None and task.reward is None:
+        yield "the bonus list is empty, because neither `pay` nor `reward` is set"
+
+
+def attention(findings: Findings) -> list[tuple[str, str]]:
+    """Each point with its task."""
+    workers = read_table(findings.plan.layout.table("workers"))
+    flagged = workers[workers["straight_lining"] | workers["position_habit"]]["task"].value_counts()
+    points = []
+    for name in findings.tasks():
+        points += [(name, point) for point in _of_task(findings, name)]
+        if name in flagged:
+            points.append((name, f"{plural(flagged[name], 'worker')} flagged in workers.csv, and not excluded"))
+    return points

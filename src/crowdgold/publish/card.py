@@ -1,0 +1,60 @@
+"""The release's dataset card, which also tells the `datasets` library what to load."""
+
+import glob
+import re
+
+import yaml
+
+from crowdgold.publish.findings import SIMULATED, Findings
+from crowdgold.publish.markup import Table, markdown
+from crowdgold.publish.methods_text import methods_files
+
+SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M")
+CONTENTS = """\
+Each task's folder has three tables, as Parquet and as JSON Lines:
+
+- `items`: the texts. Offsets count Unicode code points from 0, end excluded.
+- `labels`: a row for each unit. `label` is the one to use; the other aggregates stand beside it.
+- `answers`: the answers that passed the filters, under pseudonyms. Rows with one `answer` number were
+  given together. Spans are whole words of the text; typed text that was not found in it is marked `unplaced`.
+
+Graded senses are also in `senses.key`, in the format of SemEval-2013 task 13, and spans under `brat/`.
+"""
+
+
+def dataset_card(findings: Findings) -> str:
+    study = findings.plan.study
+    tasks = [name for name in findings.crowds_first() if findings.count(name, "answers")]
+    configs = [
+        {
+            "config_name": re.sub(r'[<>:|?*"]', "_", f"{name}_{table}"),
+            "data_files": [{"split": "train", "path": f"{glob.escape(name)}/{table}.parquet"}],
+        }
+        | ({"default": True} if (name, table) == (tasks[0], "labels") else {})
+        for name in tasks
+        for table in ("labels", "answers", "items")
+    ]
+    labels = {name: findings.get(name, "label", findings.label(name)) for name in tasks}
+    size = len(str(sum(each.whole for each in labels.values())))
+    header = {
+        "pretty_name": study.name,
+        "license": study.license,
+        **({"language": [study.language]} if study.language else {}),
+        "annotations_creators": ["machine-generated" if study.simulated else "crowdsourced"],
+        "size_categories": [SIZES[min(max(size - 3, 0), len(SIZES) - 1)]],
+        "tags": ["crowdgold", *(["simulated"] if study.simulated else [])],
+        "configs": configs,
+    }
+    rows = [
+        [name, findings.title(name), labels[name].fixed(0), f"{findings.count(name, 'answers'):,}"] for name in tasks
+    ]
+    sections = [
+        f"---\n{yaml.safe_dump(header, sort_keys=False, allow_unicode=True)}---",
+        f"# {markdown(study.name)}",
+        *([f"**{SIMULATED}**"] if study.simulated else []),
+        Table("Tasks", ["task", "method", "labels", "answers"], [rows], text_columns=2).as_markdown().strip(),
+        CONTENTS.strip(),
+        "## How the labels were made",
+        methods_files(findings)["methods.md"],
+    ]
+    return "\n\n".join(sections)

@@ -1,0 +1,115 @@
+"""A methods paragraph with the study's own counts and figures, and the works that it cites."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from crowdgold.publish.findings import SIMULATED, Findings, plural
+from crowdgold.publish.markup import latex, markdown
+
+BIBLIOGRAPHY = Path(__file__).parent / "templates" / "references.bib"
+# Marks a citation in running text; no user's text holds these characters.
+OPEN, CLOSE = "\x02", "\x03"
+CITATION = re.compile(f"{OPEN}(\\w+){CLOSE}")
+AUTHORS = {
+    "jurgens2013": "Jurgens, 2013",
+    "feizabadi2014": "Feizabadi and Padó, 2014",
+    "krippendorff2004": "Krippendorff, 2004",
+    "dawid1979": "Dawid and Skene, 1979",
+    "passonneau2006": "Passonneau, 2006",
+    "louviere1991": "Louviere, 1991",
+    "crowdgold": "crowdgold, 2027",
+}
+ASKED = {
+    "likert": "rated the options on a scale from {low:g} to {high:g} <jurgens2013>",
+    "select": "ticked the options that apply <jurgens2013>",
+    "rate": "rated, from {low:g} to {high:g}, the options with at least {min_votes} votes in {after} <jurgens2013>",
+    "maxdiff": "picked the best and the worst of a few options <louviere1991>",
+    "choice": "chose one value for each item",
+    "marking": "marked the words that fill each role <feizabadi2014>",
+    "gapfill": "typed the words that fill each role into gaps <feizabadi2014>",
+}
+LABELS = {
+    "weighted": "the mean, corrected for each worker's bias and weighted by their reliability",
+    "share": "the share of workers who ticked the option",
+    "majority": "the majority's value",
+    "dawid_skene": "the estimate of a Dawid-Skene model with priors <dawid1979>",
+    "counting": "best minus worst counts, mapped onto the scale <jurgens2013>",
+    "score": "best minus worst counts over the times shown",
+    "logit": "the utility in a regularised best-worst logit",
+    "canonical": "the consensus or else the union of at least {min_overlap} overlapping answers <feizabadi2014>",
+    "vote": "a vote on each word, weighted by worker",
+}
+REASONS = {
+    "check_failed": "a failed test question",
+    "too_many_missing": "more than {max_missing} blank ratings",
+    "platform_rejected": "rejection by the platform",
+    "too_fast": "taking under {min_seconds} seconds",
+    "low_accuracy": "an accuracy below {min_accuracy} on known items",
+    "empty": "being blank",
+    "invalid": "being invalid",
+    "repeated": "being repeats",
+}
+
+
+def _sentences(findings: Findings, name: str) -> Iterator[str]:
+    task = findings.plan.study.tasks[name]
+
+    def filled(template: str) -> str:
+        cited = re.sub(r"<(\w+)>", f"{OPEN}\\1{CLOSE}", template)
+        return cited.format(low=task.scale[0], high=task.scale[1], **dict(task))
+
+    workers, items = findings.count(name, "workers"), findings.count(name, "items")
+    who = plural(workers, "annotator" if findings.is_reference(name) else "worker") if workers else "annotators"
+    size = f"{plural(items, 'item')}, with typically {plural(findings.count(name, 'answers_per_item'), 'kept answer')} each"
+    yield f"In the task {name}, {who} {filled(ASKED[task.method])}: {size}."
+    submissions = findings.variants(name, "submissions")
+    kept = submissions.pop("kept")
+    if submissions:
+        reasons = [
+            f"{each.whole:,} for {filled(REASONS.get(why, why.replace('_', ' ')))}" for why, each in submissions.items()
+        ]
+        yield f"We kept {kept.whole:,} of {round(kept.n):,} submissions, and excluded {', '.join(reasons)}."
+    if task.fill is not None:
+        yield f"A remaining blank counted as {task.fill:g}."
+    if not findings.is_reference(name):
+        label = findings.label(name)
+        yield f"The label is {filled(LABELS.get(label, 'the ' + label))}."
+    figures = [f"{each.title} was {number.with_interval()}" for each, number in findings.headlines(name).items()]
+    if figures:
+        caveat = "; MaxDiff's α among workers is not comparable with other methods'" * (task.method == "maxdiff")
+        yield f"Pooled over items, {', '.join(figures)}{caveat}."
+    if masi := findings.get(name, "alpha_masi"):
+        yield filled(f"With the MASI distance <passonneau2006>, α was {masi.with_interval()}.")
+    if cost := findings.get(name, "cost"):
+        each = f"{task.pay:g} {findings.plan.study.currency} a submission, " if task.pay is not None else ""
+        wage = findings.get(name, "hourly_wage")
+        yield (
+            f"We paid {each}{findings.money(cost)} in all"
+            + f", or {findings.money(wage)} an hour at the median time" * bool(wage)
+            + "."
+        )
+
+
+def _paragraphs(findings: Findings) -> list[str]:
+    study = findings.plan.study
+    opening = [SIMULATED] * study.simulated + [f"We analysed the answers with crowdgold {OPEN}crowdgold{CLOSE}."]
+    if findings.tasks("graded", "choice"):
+        opening.append(f"Agreement is Krippendorff's α {OPEN}krippendorff2004{CLOSE}.")
+    opening.append(
+        f"Replicability is the mean agreement between labels from two random halves of each item's answers, over "
+        f"{study.trials} trials {OPEN}jurgens2013{CLOSE}. Brackets give 95% jackknife intervals over items."
+    )
+    answered = [name for name in findings.tasks() if findings.count(name, "answers")]
+    return [" ".join(opening), *(" ".join(_sentences(findings, name)) for name in answered)]
+
+
+def methods_files(findings: Findings) -> dict[str, str]:
+    paragraphs = _paragraphs(findings)
+    cited = set(CITATION.findall(" ".join(paragraphs)))
+    entries = BIBLIOGRAPHY.read_text(encoding="utf-8").strip().split("\n\n")
+    return {
+        "methods.md": CITATION.sub(lambda key: f"({AUTHORS[key[1]]})", "\n\n".join(map(markdown, paragraphs))) + "\n",
+        "methods.tex": CITATION.sub(r"\\cite{\1}", "\n\n".join(map(latex, paragraphs))) + "\n",
+        "references.bib": "\n\n".join(entry for entry in entries if re.split("[{,]", entry)[1] in cited) + "\n",
+    }

@@ -1,0 +1,33 @@
+"""The few lines that end a run."""
+
+from collections.abc import Iterator
+
+from crowdgold.publish.attention import attention
+from crowdgold.publish.findings import SIMULATED, Findings, plural
+
+
+def _task_lines(findings: Findings, name: str) -> Iterator[str]:
+    rows = findings.variants(name, "rows")
+    kept = rows.pop("kept")
+    lost = ", ".join(f"{number.whole:,} {reason}" for reason, number in rows.items())
+    cost = findings.get(name, "cost")
+    counts = f"read {plural(round(kept.n), 'row')}, kept {kept.whole:,}" + f", excluded {lost}" * bool(lost)
+    yield f"{name} ({findings.title(name)}): {counts}" + f"; cost {findings.money(cost)}" * bool(cost)
+    for headline, number in findings.headlines(name).items():
+        caveat = "  [not comparable: flawless workers score 0.4 to 0.7]"
+        is_maxdiff_alpha = findings.method(name) == "maxdiff" and headline.metric == "alpha"
+        yield f"    {headline.title:<30} {number.with_interval()}{caveat * is_maxdiff_alpha}"
+
+
+def summary(findings: Findings) -> str:
+    study = findings.plan.study
+    lines = [f"Study {study.name}, with 95% intervals in brackets. {SIMULATED * study.simulated}".rstrip(), ""]
+    for name in findings.tasks():
+        lines += _task_lines(findings, name)
+    points = [f"  - {task}: {point}" for task, point in attention(findings)]
+    lines += ["", "Needs your attention:", *points] if points else ["", "Nothing needs your attention."]
+    lines += [
+        "",
+        "Open report.html first. The labels are in labels/, every number in metrics.csv, and tables in paper/.",
+    ]
+    return "\n".join(lines) + "\n"

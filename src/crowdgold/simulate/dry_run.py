@@ -1,0 +1,104 @@
+"""A copy of a study in which the simulated crowd answers every batch, until nothing is owed."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from crowdgold.collect.record import read_pages
+from crowdgold.errors import Problems, refusal
+from crowdgold.files import write_text
+from crowdgold.pipeline.plan import Plan
+from crowdgold.readers.catalog import Catalog, read_checks
+from crowdgold.readers.pages import ANSWER_FIELD, read_batch
+from crowdgold.simulate.answering import Truth, answer_pages
+from crowdgold.simulate.crowd import Crowd
+from crowdgold.stages.batches import order
+from crowdgold.stages.direct import evaluate
+from crowdgold.storage import write_csv
+from crowdgold.study import inputs
+from crowdgold.study.load import StudyFile, load_study
+from crowdgold.study.model import Task
+
+MOST_ROUNDS = 12
+CROWD_SIZE = 60
+EXPERTS = 3
+PATHS = ("items", "options", "checks", "guidelines")
+# What describes real answers or real people has no place in the copy.
+REAL_ONLY = {"withdrawn", "blocklist", "paid", "results", "corrections", "known", "min_accuracy", "closed"}
+KEPT_FROM_READING = {"method", "items", "options", "scale", "roles", "encoding"}
+HEADER = "# A dry run: every answer here is simulated. `crowdgold simulate` replaces this folder.\n"
+
+
+def _copied(source: StudyFile, settings: dict[str, Any]) -> dict[str, Any]:
+    reading = {name for name in Task.model_fields if Task.about(name)["stage"] == "ingest"} - KEPT_FROM_READING
+    return {
+        key: str(source.resolve(value)) if key in (*PATHS, "key") and value else value
+        for key, value in settings.items()
+        if key not in REAL_ONLY | reading
+    }
+
+
+def copy_study(source: StudyFile) -> Path:
+    study = source.study
+    path = source.folder / "simulated" / study.name / "study.yaml"
+    if path.parent.exists():
+        if not path.exists() or not path.read_text(encoding="utf-8").startswith(HEADER):
+            raise refusal(path.parent, "exists and is not a dry run, so it is left alone; move it away")
+        shutil.rmtree(path.parent)
+    settings = study.model_dump(mode="json", exclude_unset=True)
+    tasks = {name: _copied(source, task) for name, task in settings.pop("tasks").items()}
+    for name in {task.reference for task in study.tasks.values() if task.reference}:
+        tasks[name].setdefault("workers", EXPERTS)
+    copy = _copied(source, settings) | {"name": f"{study.name}-simulated", "simulated": True, "results": "results"}
+    write_text(path, HEADER + yaml.safe_dump(copy | {"tasks": tasks}, sort_keys=False, allow_unicode=True))
+    for name in study.tasks:
+        for batch in inputs.batch_folders(source, name):
+            shutil.copytree(
+                batch, path.parent / "batches" / name / batch.name, ignore=shutil.ignore_patterns("potato_*")
+            )
+    return path
+
+
+def _answer_open_batches(source: StudyFile) -> None:
+    study = source.study
+    experts = {task.reference for task in study.tasks.values()}
+    for name, task in study.tasks.items():
+        for number, pages in read_pages(source, name).items():
+            path = inputs.responses_folder(source, name) / f"simulated_{number:03}.csv"
+            if path.exists():
+                continue
+            items, checks = Catalog.read(source, name).items, read_checks(source, name)
+            truth = Truth(study.seed, dict(zip(items["item"], items["text"], strict=True)))
+            size = max(CROWD_SIZE * (name not in experts), *(page.copies for page in pages))
+            crowd = Crowd(size, study.seed, f"{name} {number}", trained=name in experts)
+            sent = answer_pages(pages, task, crowd, truth, set() if checks is None else set(checks["answer"]))
+            rows = [
+                (f"{number}-{at}", f"simulated-{number}-{worker}", seconds, json.dumps(content))
+                for at, (worker, seconds, content) in enumerate(sent)
+            ]
+            columns = ["AssignmentId", "WorkerId", "WorkTimeInSeconds", f"Answer.{ANSWER_FIELD}"]
+            write_csv(pd.DataFrame(rows, columns=columns), path)
+
+
+def collect_rounds(path: Path) -> Iterator[str]:
+    """Orders and answers batches in the copy, telling of each."""
+    source = load_study(path)
+    ordered = (read_batch(folder) for name in source.study.tasks for folder in inputs.batch_folders(source, name))
+    costs = [batch["totals"]["cost"] for batch in ordered]
+    for round_ in range(1, MOST_ROUNDS + 1):
+        _answer_open_batches(source)
+        problems = Problems()
+        tasks = evaluate(Plan.survey(source, collecting=True), problems)
+        problems.raise_any()
+        if not (batches := order(source, tasks)[0]):
+            break
+        costs += [batch.totals()["cost"] for batch in batches]
+        yield from (f"round {round_}, {batch.name} {batch.number:03}: {batch.summary()}" for batch in batches)
+    _answer_open_batches(source)
+    unpriced = ", not counting tasks with no `pay`" if None in costs else ""
+    yield f"All batches would cost {sum(filter(None, costs)):,.2f} {source.study.currency} before fees{unpriced}."

@@ -1,0 +1,30 @@
+"""The stages up to the labels, in memory: for commands that must not write results."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from crowdgold.errors import Problems
+from crowdgold.methods.base import Method
+from crowdgold.pipeline.plan import Plan
+from crowdgold.stages.filter import filter_rows
+from crowdgold.stages.ingest import ingest
+from crowdgold.stages.label import prepare
+
+
+class Evaluated(NamedTuple):
+    method: Method
+    submissions: pd.DataFrame
+
+
+def evaluate(plan: Plan, problems: Problems) -> dict[str, Evaluated]:
+    """The tasks that have no fault. No pseudonym leaves here, so no key is needed."""
+    tasks, done = plan.study.tasks, dict[str, Evaluated]()
+    for name in sorted(tasks, key=lambda name: bool(tasks[name].after)):
+        with problems.collecting():
+            earlier = done.get(tasks[name].after or "")
+            select = (earlier.method.data, earlier.submissions) if earlier else None
+            filtered = filter_rows(plan, name, *ingest(plan, name), select[0] if select else None, b"")
+            if select or not tasks[name].after:
+                done[name] = Evaluated(prepare(plan, name, filtered.data, select), filtered.submissions)
+    return {name: done[name] for name in tasks if name in done}

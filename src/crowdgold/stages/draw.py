@@ -1,0 +1,13 @@
+"""The figures."""
+
+from crowdgold.files import new_folder
+from crowdgold.pipeline.plan import Plan
+from crowdgold.publish.charts import charts
+from crowdgold.publish.figures import draw
+from crowdgold.publish.findings import Findings
+
+
+def run(plan: Plan) -> None:
+    with new_folder(plan.layout.paper("figures")) as folder:
+        for name, chart in charts(Findings(plan)).items():
+            draw(chart, folder / name, plan.study.simulated)
