@@ -1,4 +1,4 @@
-"""Entry point: `snakemake --cores N [--configfile STUDY.yaml]`. The rules are in workflow/."""
+# Entry point: `snakemake --cores N [--configfile STUDY.yaml]`. The rules are in workflow/.
 
 
 include: "workflow/Snakefile"
@@ -7,6 +7,6 @@ include: "workflow/Snakefile"
 # Snakemake ignores an included file's default target.
 rule default:
     default_target: True
-    localrule: True
     input:
         rules.all.input,
+    localrule: True

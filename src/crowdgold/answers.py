@@ -1,13 +1,13 @@
 """A task's kept answers, coded as integers. Every stage after filtering starts from these."""
 
 from dataclasses import dataclass, fields
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from crowdgold.arrays import Floats, Ints, Strings, combine, first_of
+from crowdgold.caching import cached_property
 from crowdgold.column import Column
 from crowdgold.storage import read_parquet, write_parquet
 
@@ -82,7 +82,7 @@ class Answers:
     @property
     def is_one_list(self) -> bool:
         """A best-worst list with no items."""
-        return self.item_ids.tolist() == [""]
+        return len(self.item_ids) == 1 and not self.item_ids[0]
 
     @cached_property
     def unit_keys(self) -> tuple[Column, Column]:

@@ -99,7 +99,7 @@ def mean_by(codes: Ints, values: Floats, size: int) -> Floats:
 
 def offsets(counts: Ints) -> Ints:
     """Where each run begins, when runs of these lengths are laid end to end."""
-    return np.cumsum(counts) - counts
+    return np.asarray(np.cumsum(counts) - counts)
 
 
 def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
@@ -126,7 +126,7 @@ def scramble(keys: Ints) -> Ints:
     mixed = keys.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return mixed ^ (mixed >> np.uint64(31))
+    return np.asarray(mixed ^ (mixed >> np.uint64(31)))
 
 
 def set_hash(codes: Ints, members: Ints, size: int) -> Ints:

@@ -62,7 +62,7 @@ class Column:
     def __len__(self) -> int:
         return len(self.codes)
 
-    def __getitem__(self, row: int) -> str:
+    def __getitem__(self, row: int | np.integer[Any]) -> str:
         return str(self.values[self.codes[row]])
 
     def texts(self) -> Strings:
@@ -107,9 +107,9 @@ class Column:
         rows, at = ranges((np.cumsum(counts) - counts)[self.codes], counts[self.codes])
         return rows, Column.of(part for cell in parts for part in cell).take(at)
 
-    def categorical(self) -> "pd.Categorical[str]":
+    def categorical(self) -> "pd.Categorical[Any]":
         dtype = pd.CategoricalDtype(pd.Index(self.values, dtype="str"))
-        return pd.Categorical.from_codes(self.codes, dtype=dtype, validate=False)  # type: ignore[arg-type]
+        return pd.Categorical.from_codes(self.codes, dtype=dtype, validate=False)
 
     def series(self) -> "pd.Series[str]":
         return pd.Series(pa.array(self.values, pa.large_string()).take(self.codes), dtype="str")

@@ -1,7 +1,6 @@
-"""Buying answers: what to ask next, the batches that ask it, and pay.
-
-Needs the labelled tasks. Makes next/<task>.csv, private/pay/<task>/ and, beside the study, batches/.
-"""
+# Buying answers: what to ask next, the batches that ask it, and pay.
+#
+# Needs the labelled tasks. Makes next/<task>.csv, private/pay/<task>/ and, beside the study, batches/.
 
 import secrets
 

@@ -1,4 +1,4 @@
-"""What all rules share: the task wildcard, stamps, and resources by input size."""
+# What all rules share: the task wildcard, stamps, and resources by input size.
 
 import re
 
@@ -50,9 +50,9 @@ rule stamp:
     """An empty file named by the hash of a step's settings, input contents and code."""
     output:
         layout.stamp("{step}", "{fingerprint}"),
-    localrule: True
-    priority: 10
     wildcard_constraints:
         fingerprint="[0-9a-f]+",
+    priority: 10
+    localrule: True
     run:
         make_stamp(output[0])

@@ -1,7 +1,6 @@
-"""Kept answers to labels, by one rule for each kind of method.
-
-Needs work/<task>/. Makes labels/<task>.csv, and review/<task>.csv for gap filling.
-"""
+# Kept answers to labels, by one rule for each kind of method.
+#
+# Needs work/<task>/. Makes labels/<task>.csv, and review/<task>.csv for gap filling.
 
 OWN_RULES = ("rate", "maxdiff", "marking", "gapfill")
 
@@ -17,9 +16,9 @@ rule aggregate:
         prepared=layout.work("{task}", "prepared"),
     log:
         layout.log("{task}", "aggregate"),
-    localrule: plan.is_small
     wildcard_constraints:
         task=one_of(name for name, task in plan.study.tasks.items() if task.method not in OWN_RULES),
+    localrule: plan.is_small
     threads: 1
     resources:
         mem_mb=memory,

@@ -1,7 +1,6 @@
-"""Agreement among workers and with the experts.
-
-Needs the labelled tasks. Makes each task's metrics in work/<task>/, and checks α.
-"""
+# Agreement among workers and with the experts.
+#
+# Needs the labelled tasks. Makes each task's metrics in work/<task>/, and checks α.
 
 
 rule agree:

@@ -1,7 +1,6 @@
-"""The study's tables, and their layouts for readers.
-
-Needs every task's labels and metrics. Makes metrics.csv and its sisters, paper/, release/ and report.html.
-"""
+# The study's tables, and their layouts for readers.
+#
+# Needs every task's labels and metrics. Makes metrics.csv and its sisters, paper/, release/ and report.html.
 
 from crowdgold.pipeline.layout import SUMMARY_TABLES
 
@@ -74,6 +73,7 @@ rule draw:
         directory(layout.paper("figures")),
     log:
         layout.log("draw"),
+    priority: 5
     localrule: True
     threads: 1
     resources:
@@ -93,6 +93,8 @@ rule release:
         directory(layout.release("{task}")),
     log:
         layout.log("{task}", "release"),
+    # Last, to fill the second core while the figures are drawn.
+    priority: -1
     localrule: plan.is_small
     threads: 1
     resources:

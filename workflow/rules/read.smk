@@ -1,7 +1,6 @@
-"""Response files to kept answers.
-
-Needs the study's input files. Makes private/answers/<task>/ and the answers and ledger in work/<task>/.
-"""
+# Response files to kept answers.
+#
+# Needs the study's input files. Makes private/answers/<task>/ and the answers and ledger in work/<task>/.
 
 
 rule ingest:

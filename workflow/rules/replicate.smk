@@ -1,7 +1,6 @@
-"""Split-half trials, and what follows from them.
-
-Needs the labelled tasks. Makes work/<task>/replicability.parquet and the contrasts between tasks.
-"""
+# Split-half trials, and what follows from them.
+#
+# Needs the labelled tasks. Makes work/<task>/replicability.parquet and the contrasts between tasks.
 
 COMPARED = sorted({task for pair in plan.study.compared_pairs() for task in pair})
 
@@ -19,6 +18,7 @@ rule replicate:
         layout.halves("{task}", "{shard}"),
     log:
         layout.log("{task}", "replicate.{shard}"),
+    priority: 5
     threads: 1
     resources:
         mem_mb=memory,

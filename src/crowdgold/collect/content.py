@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from crowdgold.caching import cached_property
 from crowdgold.collect.needs import Question
 from crowdgold.collect.record import Page
 from crowdgold.errors import quoted

@@ -4,13 +4,13 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from crowdgold.arrays import Floats, mean_by, pick, total
+from crowdgold.caching import cached_property
 from crowdgold.collect.record import Orders
 from crowdgold.collect.sets import design, set_size
 from crowdgold.column import Column, positions, strings
@@ -61,7 +61,7 @@ class Needs:
     @cached_property
     def _units(self) -> dict[str, dict[str, int]]:
         """The row of each item's units."""
-        data, units = self.method.data, defaultdict(dict)
+        data, units = self.method.data, defaultdict[str, dict[str, int]](dict)
         for at, (item, option) in enumerate(zip(data.item_ids[data.unit_item], data.options.texts(), strict=True)):
             units[item][option] = at
         return units
@@ -102,7 +102,7 @@ class Needs:
             self._of_items(mean_by(item, variance, items), np.nan), Column.of(self.items["group"]).codes
         )
         seen = self.kept if n is None else self._of_items(mean_by(item, np.where(n > 0, n, np.nan), items), 0)
-        return np.sqrt(spread / np.maximum(np.nan_to_num(seen), 0.25))
+        return np.asarray(np.sqrt(spread / np.maximum(np.nan_to_num(seen), 0.25)))
 
     @cached_property
     def wanted(self) -> Floats:
@@ -122,7 +122,7 @@ class Needs:
         room = np.where(sizes > 0, -(-np.maximum(full - have, 0) // step), 0)
         left = task.budget * np.count_nonzero(sizes) - method.data.items["received"].sum() if task.budget else np.inf
         more = next_round(self.risk, have // step, room, left / step.max(initial=1), task.precision)
-        return np.minimum(have + more * step, np.maximum(full, have))
+        return np.asarray(np.minimum(have + more * step, np.maximum(full, have)))
 
     def _by_unit(self, item: str, group: str, wanted: int, out: Counter[tuple[str, str]]) -> Iterator[Question]:
         """Options that lack equally many answers are asked together, so no page repeats another's."""

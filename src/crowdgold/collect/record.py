@@ -52,7 +52,7 @@ class Orders:
     @classmethod
     def read(cls, source: StudyFile, name: str, submissions: pd.DataFrame) -> "Orders":
         batches, closed = read_pages(source, name), source.study.tasks[name].closed
-        came = submissions["page"][~submissions["copy"]].value_counts() if batches else {}
+        came = submissions["page"][~submissions["copy"]].value_counts()
         returned = {str(page): int(count) for page, count in came.items()}
         out = {
             page.id: 0 if number in closed else max(0, page.copies - returned.get(page.id, 0))

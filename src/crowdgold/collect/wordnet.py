@@ -3,12 +3,12 @@
 import random
 import re
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
+from crowdgold.caching import cached_property
 from crowdgold.collect.corpus import lemma_of
 from crowdgold.errors import Problems, quoted, refusal
 
@@ -67,7 +67,7 @@ class WordNet:
     def senses(self, target: str) -> dict[str, Synset]:
         """By sense key, the most frequent first. `bank.n` has the noun's, and `bank` all."""
         lemma, tag = lemma_of(target).lower().replace(" ", "_"), re.search(r"\.([nvajr])$", target)
-        senses = {}
+        senses: dict[str, Synset] = {}
         for pos in [tag[1].replace("j", "a")] if tag else FILES:
             if (at := self._index[pos].find(f"\n{lemma} {pos} ")) >= 0:
                 fields = self._index[pos][at + 1 : self._index[pos].index("\n", at + 1)].split()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -43,10 +44,9 @@ def add_contrast(metrics: Metrics, method: Method, other: Method, name: str, ref
         metrics.scored("cross_task", name, Scored.of(method, method.concordance(*sides)))
         if isinstance(reference, Graded):
             judge = RatingJudge(method, reference)
+            stretched = judge.stretched(sides[0]), judge.stretched(sides[1])
             for metric in ("expert_pooled", "expert_pairwise"):
-                _add_difference(
-                    metrics, metric, name, sides, lambda side, m=metric: judge.against(m, judge.stretched(side))
-                )  # type: ignore[misc]
+                _add_difference(metrics, metric, name, stretched, partial(judge.against, metric))
     if isinstance(method, Roles) and isinstance(other, Roles):
         mine, theirs = (
             span_agreement(each)

@@ -1,11 +1,11 @@
 """A task's labels and workers against its reference."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
 from crowdgold.arrays import Floats, Ints, combine, first_of, mean_by, offsets, pick, ratio, total
+from crowdgold.caching import cached_property
 from crowdgold.column import Column
 from crowdgold.errors import quoted, refusal
 from crowdgold.evidence.agreement import add_unit_means, unit_means
@@ -64,9 +64,9 @@ class RatingJudge(Judge):
             return IntervalSums.within(side.together(self.experts), *items)
         return IntervalSums.between(side, self.experts, *items)
 
-    def against(self, metric: str, values: Floats) -> Scored:
+    def against(self, metric: str, values: Floats, with_interval: bool = True) -> Scored:
         """`values` are on the experts' scale."""
-        return Scored.of(self.method, self._sums(metric, Moments.single(values, self.origin)).alpha)
+        return Scored.of(self.method, self._sums(metric, Moments.single(values, self.origin)).alpha, with_interval)
 
     def score(self, name: str, labels: Floats) -> Scored:
         return self.against(self.headline, self.stretched(self.method.on_scale(name, labels)))
@@ -101,8 +101,7 @@ class RatingJudge(Judge):
             draws: dict[str, list[Scored]] = {"expert_pooled": [], "expert_pairwise": []}
             for trial, values in enumerate(self._draws(variant, labelled, seed, trials)):
                 for metric, scores in draws.items():
-                    scored = self.against(metric, values)
-                    scores.append(scored if trial < DRAWS_WITH_INTERVALS else Scored(*(e.bare() for e in scored)))
+                    scores.append(self.against(metric, values, trial < DRAWS_WITH_INTERVALS))
             for metric, scores in draws.items():
                 metrics.scored(metric, variant, Scored(*map(average, zip(*scores, strict=True))))
         if not isinstance(method, MaxDiff):

@@ -22,8 +22,10 @@ class Scored(NamedTuple):
     grouped: Estimate
 
     @classmethod
-    def of(cls, method: Method, statistic: Statistic) -> "Scored":
-        return cls(statistic(method.pooled), statistic(method.by_group))
+    def of(cls, method: Method, statistic: Statistic, with_interval: bool = True) -> "Scored":
+        return cls(
+            *(statistic(each._replace(with_interval=with_interval)) for each in (method.pooled, method.by_group))
+        )
 
     def minus(self, other: "Scored") -> "Scored":
         return Scored(self.pooled.minus(other.pooled), self.grouped.minus(other.grouped))

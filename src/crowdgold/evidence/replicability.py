@@ -43,7 +43,8 @@ def run_trials(method: Method, seed: int, numbers: Iterable[int], trials: int) -
         halves = method.shuffler.halves(generator(seed, "halves", trial))
         first, second = (method.aggregate(names, Subset(half, 0.5)) for half in halves)
         for name in names:
-            for grouped, estimate in enumerate(Scored.of(method, method.concordance(first[name], second[name]))):
+            scored = Scored.of(method, method.concordance(first[name], second[name]), trial < TRIALS_TOGETHER)
+            for grouped, estimate in enumerate(scored):
                 keys.append((name, grouped, trial))
                 for column in ("value", "n", "floor"):
                     values[column].append(getattr(estimate, column))

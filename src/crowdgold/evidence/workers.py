@@ -32,7 +32,7 @@ def _habit(worker: Ints, code: Ints, chance: Floats, workers: int, least_share: 
     n, hits = total(worker, None, workers), pick(total(habit, None, 0)[habit], usual, 0)
     expected = pick(mean_by(habit, chance, 0)[habit], usual, 1)
     beyond = hits - n * expected > HABIT_STRENGTH * np.sqrt(n * expected * (1 - expected))
-    return (n >= FEWEST_FOR_FLAG) & (hits >= least_share * n) & beyond
+    return np.asarray((n >= FEWEST_FOR_FLAG) & (hits >= least_share * n) & beyond)
 
 
 def _tallied(method: Tallied, workers: int) -> dict[str, Floats]:

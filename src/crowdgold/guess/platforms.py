@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from crowdgold.arrays import combine, count_of
 from crowdgold.errors import InputError, refusal
 from crowdgold.guess.tables import ALIASES, Guess, distinct, is_numeric, with_scale
 from crowdgold.readers import cells
@@ -66,6 +67,10 @@ def _mturk(sheet: Sheet, guess: Guess) -> Guess:
     )
     item = _mturk_item(sheet, inputs)
     columns: dict[str, object] = {"item": item[0] if len(item) == 1 else item}
+    asked = combine(*(sheet[header].codes for pattern in item for header in inputs.get(pattern, [pattern])))
+    if len(distinct(sheet, ["WorkerId"])) == 1 and len(distinct(sheet, ["AssignmentId"])) > count_of(asked):
+        # Several people shared one account, as experts in a sandbox do.
+        columns["worker"] = "AssignmentId"
     # Ids have no spaces, where glosses and sentences do.
     lists = sorted(
         (p for p in inputs if "{" in p and p not in item),
@@ -145,7 +150,7 @@ def guess_platform(file: InputFile, format_: str) -> Guess:
                 )
                 if format_ == "qualtrics" and any("MAXDIFF" in header for header in export.sheet.columns):
                     continue
-                return with_scale(guess, values, packed or not export.sheet["option"].blank().all())
+                return with_scale(guess, values, packed or not export.sheet["option"].blank().all(), rated=True)
             continue
         if method == "select" and all(
             len(cells.parts(c)) < 2 for c in distinct(export.sheet, [export.defaults[answer]])

@@ -10,8 +10,10 @@ from crowdgold.readers import cells
 from crowdgold.readers.sheet import Sheet
 
 ALIASES = {
-    "item": "item item_id INPUT:item_id instance_id instance sentence_id orig_id unit_id _unit_id ASSIGNMENT:task_id task_id task relation id",
-    "worker": "worker worker_id _worker_id ASSIGNMENT:worker_id annotator annotator_id rater coder participant participant_id user user_id",
+    "item": "item item_id INPUT:item_id instance_id instance sentence_id orig_id "
+    "unit_id _unit_id ASSIGNMENT:task_id task_id task relation id",
+    "worker": "worker worker_id _worker_id ASSIGNMENT:worker_id annotator annotator_id rater coder "
+    "participant participant_id user user_id",
     "submission": "submission submission_id assignment_id ASSIGNMENT:assignment_id _id",
     "option": "option INPUT:option sense INPUT:sense sense_id sense_key",
     "value": "value rating score response answer judgment judgement choice label",
@@ -61,7 +63,7 @@ def is_numeric(values: set[str]) -> bool:
     return bool(values) and all(np.isfinite(cells.number(value)) for value in values)
 
 
-def with_scale(guess: Guess, values: set[str], has_options: bool) -> Guess:
+def with_scale(guess: Guess, values: set[str], has_options: bool, rated: bool = False) -> Guess:
     """The method and scale that these answers suggest."""
     words = {value: cells.caseless(value) for value in values}
     meanings = {value: WORDED[word] for value, word in words.items() if word in WORDED}
@@ -69,7 +71,7 @@ def with_scale(guess: Guess, values: set[str], has_options: bool) -> Guess:
     numbers = {meanings.get(value, value) for value in values} - {""}
     if has_options and values and all(cells.truth(value) in (0, 1) for value in values):
         return guess.set("method", "select", "each option has a yes or a no")
-    if not is_numeric(numbers) or (not has_options and len(numbers) <= 2):
+    if not is_numeric(numbers) or (not has_options and not rated and len(numbers) <= 2):
         return guess.set("method", "choice", "the answers look like categories")
     low, high = min(map(cells.number, numbers)), max(map(cells.number, numbers))
     scale = next(
@@ -119,6 +121,8 @@ def guess_table(sheet: Sheet) -> Guess | None:
         if "option" not in columns and any(len(cells.parts(value)) > 1 for value in values):
             columns["option"] = columns.pop("value")
             guess.set("method", "select", "a cell holds several ticks")
+            ticked = "|".join(sorted({option for value in values for option in cells.parts(value)}))
+            guess.set("constants", {"shown": ticked}, "all that anyone ticked; if items differ, give `options` instead")
         else:
             with_scale(guess, values, "option" in columns)
     elif "option" in columns and "worker" in columns:

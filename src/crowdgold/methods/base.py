@@ -2,18 +2,19 @@
 split halves and budget curves all run the same code."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from crowdgold.answers import Answers
-from crowdgold.arrays import Floats, Ints, Mask, mean_by, total
+from crowdgold.arrays import Floats, Ints, Mask, mean_by, ratio
+from crowdgold.caching import cached_property
 from crowdgold.methods.intake import Intake
-from crowdgold.stats.alpha import IntervalSums, Moments
+from crowdgold.stats.alpha import IntervalSums
 from crowdgold.stats.estimate import Estimate, Partition
 from crowdgold.stats.sampling import Shuffler, generator
+from crowdgold.stats.subsets import SubsetTallies
 from crowdgold.stats.tally import Tally
 from crowdgold.study.methods import FACTS
 from crowdgold.study.model import Task
@@ -122,11 +123,12 @@ class Tallied(Method):
     def cells(self) -> tuple[Tally, Ints]:
         return Tally.with_cells(self.data.row_unit, self.data.row_value, self.units)
 
+    @cached_property
+    def subsets(self) -> SubsetTallies:
+        return SubsetTallies(*self.cells, self.data.row_answer, len(self.data.answers))
+
     def tally(self, subset: Subset | None = None) -> Tally:
-        whole, cell = self.cells
-        if subset is None:
-            return whole
-        return whole.with_counts(total(cell, np.take(subset.chosen, self.data.row_answer), len(whole.unit)))
+        return self.cells[0] if subset is None else self.subsets.tally(subset.chosen[: len(self.data.answers)])
 
     def rows_of(self, subset: Subset | None) -> Ints | slice:
         return slice(None) if subset is None else np.flatnonzero(np.take(subset.chosen, self.data.row_answer))
@@ -159,8 +161,7 @@ class Graded(Tallied):
 
     def concordance(self, first: Floats, second: Floats) -> Statistic:
         origin = round(sum(self.scale) / 2)
-        sides = Moments.single(first, origin), Moments.single(second, origin)
-        return IntervalSums.between(*sides, self.cluster, len(self.pooled.part)).alpha
+        return IntervalSums.of_labellings(first - origin, second - origin, self.cluster, len(self.pooled.part)).alpha
 
     def half_sample_error(self, name: str) -> Floats:
         """The standard error of any aggregate: half the root mean square gap between two halves."""
@@ -171,6 +172,6 @@ class Graded(Tallied):
             gaps.append(np.square(first - second))
         return np.sqrt(mean_by(np.tile(np.arange(self.units), len(gaps)), np.concatenate(gaps), self.units) / 4)
 
-    def error_of_mean(self) -> Floats:
+    def error_of_mean(self, n: Floats | None = None) -> Floats:
         whole = self.tally()
-        return np.sqrt(whole.variance / np.maximum(whole.n, 1))
+        return np.sqrt(ratio(whole.variance, whole.n if n is None else n))

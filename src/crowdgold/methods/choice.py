@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from crowdgold.arrays import Floats, Ints, best_by, combine, count_of, first_of, max_by, offsets, pick, ratio, total
+from crowdgold.caching import cached_property
 from crowdgold.column import Column
 from crowdgold.errors import quoted
 from crowdgold.methods.base import Labels, Statistic, Subset, Tallied
@@ -22,6 +22,8 @@ from crowdgold.stats.tally import Tally
 
 # Past this many classes in a group, confusion matrices are too empty to learn from, and too large.
 MOST_CLASSES = 64
+# Unless some worker gave this many answers, nothing can be learnt about workers, and the majority stands.
+FEWEST_ANSWERS = 15
 
 
 class ChoiceIntake(Intake):
@@ -105,9 +107,12 @@ class Choice(Tallied):
         if values.shape[1] > MOST_CLASSES or not len(choice[rows]):
             return self._majority(self.tally(subset)), np.zeros((self.units, 0))
         data = self.data
-        belief = DawidSkene(data.row_unit[rows], data.row_worker[rows], choice[rows], self.unit_group).posterior()
-        # Rounded, so that a tie does not hang on the order of a sum.
-        likeliest = values[self.unit_group, belief.round(9).argmax(axis=1)]
+        model = DawidSkene(data.row_unit[rows], data.row_worker[rows], choice[rows], self.unit_group)
+        belief = model.posterior()
+        # A label is always a value that someone gave. Rounded, so that a tie does not hang on the order of a sum.
+        likeliest = values[self.unit_group, np.where(model.votes > 0, belief.round(9), -1).argmax(axis=1)]
+        if np.bincount(data.row_worker[rows]).max() < FEWEST_ANSWERS:
+            return self._majority(self.tally(subset)), belief
         return np.where(belief.any(axis=1), likeliest, np.nan), belief
 
     def aggregate(self, names: Sequence[str], subset: Subset | None = None) -> Labels:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from crowdgold.arrays import Floats, Ints, Mask, combine, first_of
+from crowdgold.caching import cached_property
 from crowdgold.column import Column
 from crowdgold.errors import Problems
 from crowdgold.quality.ledger import Ledger

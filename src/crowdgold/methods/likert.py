@@ -17,6 +17,8 @@ from crowdgold.readers.reshape import Layout
 from crowdgold.readers.sheet import Sheet
 from crowdgold.stats.raters import Weighted, weighted_mean
 
+PLAIN = ("mean", "median", "mode")
+
 
 class RatingIntake(Intake):
     layout = Layout(required=("item", "value"), optional=("option",), answers=("value",))
@@ -35,7 +37,8 @@ class RatingIntake(Intake):
         named = ~option.blank()
         if named.any():
             reading.complain(~named & ~np.isnan(value), "option", lambda _: "is empty, but the row has a rating")
-        return {"option": option, "value": value} | ({"invalid": several} if several.any() else {})
+        fields: Fields = {"option": option, "value": value}
+        return {**fields, "invalid": several} if several.any() else fields
 
     def screen(self, rows: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
         blank = np.isnan(rows["value"].to_numpy()) & ~flag_of(rows, "invalid")
@@ -78,24 +81,28 @@ class Likert(Graded):
 
     def _weighted(self, subset: Subset | None) -> Weighted:
         data, rows = self.data, self.rows_of(subset)
-        return weighted_mean(data.row_unit[rows], data.row_worker[rows], data.row_value[rows], self.units, self.scale)
+        return weighted_mean(data.row_unit[rows], data.row_worker[rows], data.row_value[rows], self.units)
+
+    def finished(self, labels: Labels, subset: Subset | None) -> Labels:
+        """The aggregates of the ratings as labels."""
+        return labels
 
     def aggregate(self, names: Sequence[str], subset: Subset | None = None) -> Labels:
-        tally = self.tally(subset)
-        return {name: self._weighted(subset).label if name == "weighted" else getattr(tally, name) for name in names}
-
-    def standard_error(self) -> Floats:
-        if self.label == "weighted":
-            return self._weighted(None).standard_error
-        return self.error_of_mean() if self.label == "mean" else self.half_sample_error(self.label)
+        labels = {name: self._weighted(subset).label for name in names if name not in PLAIN}
+        if plain := [name for name in names if name in PLAIN]:
+            own = None if subset is None else subset.chosen[: len(self.data.answers)]
+            tally, place = (self.tally(), slice(None)) if own is None else self.subsets.distinct(own)
+            labels |= {name: getattr(tally, name)[place] for name in plain}
+        return self.finished(labels, subset)
 
     def table(self) -> pd.DataFrame:
-        labels = self.aggregate(self.aggregates)
-        weighted = labels.pop("weighted")
+        tally, weighted = self.tally(), self._weighted(None)
+        labels = self.finished({name: getattr(tally, name) for name in PLAIN} | {"weighted": weighted.label}, None)
+        sizes = {"mean": tally.n, "weighted": weighted.effective_n}
         return self.data.unit_frame("option").assign(
-            n=self.tally().n.astype(int),
-            **labels,
-            label=labels.get(self.label, weighted),
-            se=self.standard_error(),
-            weighted=weighted,
+            n=tally.n.astype(int),
+            **{name: labels[name] for name in PLAIN},
+            label=labels[self.label],
+            se=self.error_of_mean(sizes[self.label]) if self.label in sizes else self.half_sample_error(self.label),
+            weighted=labels["weighted"],
         )

@@ -1,8 +1,7 @@
 """MaxDiff: from a few options, each answer picks the one that fits best and the one that fits worst."""
 
 import string
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -22,6 +21,7 @@ from crowdgold.arrays import (
     set_hash,
     total,
 )
+from crowdgold.caching import cached_property
 from crowdgold.column import Column
 from crowdgold.methods.base import Graded, Labels, Subset
 from crowdgold.methods.intake import Fields, Intake, Judgements, Known, Reading, flag_of, text_of, with_listed_options
@@ -151,7 +151,7 @@ class MaxDiff(Graded):
 
     def aggregate(self, names: Sequence[str], subset: Subset | None = None) -> Labels:
         tally = self.tally(subset)
-        compute = {
+        compute: dict[str, Callable[[], Floats]] = {
             "counting": lambda: self._counting(tally),
             "score": lambda: tally.mean,
             "logit": lambda: self._logit(subset).utility,
@@ -162,7 +162,7 @@ class MaxDiff(Graded):
         if name == "counting":
             return labels
         low, high = self.scale
-        return np.add(low, (high - low) * ((np.tanh(labels / 2) if name == "logit" else labels) + 1) / 2)
+        return np.asarray(np.add(low, (high - low) * ((np.tanh(labels / 2) if name == "logit" else labels) + 1) / 2))
 
     def ratings(self) -> Tally:
         """Picks are not ratings, so as a reference the task's labels count as one expert."""
@@ -173,7 +173,7 @@ class MaxDiff(Graded):
         labels = self.aggregate(["score", "counting"]) | {"logit": logit.utility}
         both = total(self.data.row_unit, self.data.rows["both"].to_numpy(dtype=float), self.units)
         best, worst = ((tally.by_unit(tally.count * (tally.value == pick)) + both).astype(int) for pick in (1, -1))
-        errors = {"score": self.error_of_mean, "logit": lambda: logit.standard_error}
+        errors: dict[str, Callable[[], Floats]] = {"score": self.error_of_mean, "logit": lambda: logit.standard_error}
         return self.data.unit_frame("option").assign(
             shown=tally.n.astype(int),
             best=best,

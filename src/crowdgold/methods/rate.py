@@ -1,13 +1,11 @@
 """Select and Rate: the options that enough workers ticked are rated, and the rest get the lowest rating."""
 
-from collections.abc import Sequence
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 
 from crowdgold.answers import Answers
 from crowdgold.arrays import Floats, Ints, Mask, Strings, count_of, first_of, max_by, total
+from crowdgold.caching import cached_property
 from crowdgold.methods.base import Context, Labels, Subset
 from crowdgold.methods.likert import Likert
 from crowdgold.stats.tally import Tally
@@ -38,7 +36,7 @@ class Rate(Likert):
 
     @cached_property
     def strata(self) -> Ints:
-        own = Likert.strata.func(self)
+        own = super().strata
         answer, item = (self.prepared[name].to_numpy() for name in ("answer", "item"))
         return np.append(own, count_of(own) + np.maximum.accumulate(item[first_of(answer)]))
 
@@ -77,10 +75,10 @@ class Rate(Likert):
         decided = (total(unit, chosen, self.units) > 0) & (self.status != "undecided")
         return passed & decided, ~passed & decided
 
-    def aggregate(self, names: Sequence[str], subset: Subset | None = None) -> Labels:
+    def finished(self, labels: Labels, subset: Subset | None) -> Labels:
         passed, dropped = (self.counted, self.status == "dropped") if subset is None else self._passes(subset)
         otherwise = np.where(dropped, self.scale[0], np.nan)
-        return {name: np.where(passed, rated, otherwise) for name, rated in super().aggregate(names, subset).items()}
+        return {name: np.where(passed, rated, otherwise) for name, rated in labels.items()}
 
     def ratings(self) -> Tally:
         dropped = np.flatnonzero(self.status == "dropped")

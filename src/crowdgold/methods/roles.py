@@ -1,7 +1,6 @@
 """What marking and gap filling share: roles as sets of words, and their canonical span."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -24,6 +23,7 @@ from crowdgold.arrays import (
     set_hash,
     total,
 )
+from crowdgold.caching import cached_property
 from crowdgold.column import Column
 from crowdgold.errors import quoted, suggestion
 from crowdgold.methods.base import Labels, Method, Statistic, Subset
@@ -133,7 +133,7 @@ class Roles(Method):
         marks = self.marks
         first, last = (self.landmark(name)[marks.segment_unit] for name in ("target_first", "target_last"))
         before, after = first - (marks.segment_first + marks.length) + 1, marks.segment_first - last + 1
-        return np.negative(np.maximum(np.maximum(before, after), 0))
+        return np.asarray(np.negative(np.maximum(np.maximum(before, after), 0)))
 
     @cached_property
     def min_overlap(self) -> int:

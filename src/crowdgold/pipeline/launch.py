@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -113,7 +114,15 @@ def run_job(plan: Plan, step: str, log: Any, *arguments: Any) -> None:
         raise WorkflowError("this step met bad input; the problems are listed at the end of the run")
 
 
+def _cancel_timers() -> None:
+    """The scheduler leaves a timer behind that would hold the exit back for a second."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
+
+
 def finish(plan: Plan) -> None:
+    _cancel_timers()
     summary = plan.root / "summary.txt"
     if plan.collecting:
         say("\n" + plan.layout.log("batches").read_text(encoding="utf-8").rsplit("\n", 2)[0] + "\n")
@@ -123,6 +132,7 @@ def finish(plan: Plan) -> None:
 
 
 def fail(plan: Plan) -> None:
+    _cancel_timers()
     if problems := gathered_problems(plan):
         say(problem_report(problems))
 

@@ -77,7 +77,7 @@ class Plan(BaseModel):
         )
 
     def fingerprinted(self, key: bytes) -> "Plan":
-        files, hashes = FileHashes(), {}
+        files, hashes = FileHashes(), dict[Path, str]()
         fingerprints = {}
         for name, task in self.study.tasks.items():
             for step, stages in TASK_STEPS.items():

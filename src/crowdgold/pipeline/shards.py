@@ -2,7 +2,7 @@
 
 # The first ten trials also give the intervals, so no job has less than ten.
 TRIALS_TOGETHER = 10
-BYTES_PER_SHARD = 12_000_000
+BYTES_PER_SHARD = 30_000_000
 
 
 def shard_count(trials: int, input_bytes: int, wanted: int | None) -> int:

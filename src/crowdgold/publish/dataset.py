@@ -27,8 +27,8 @@ def _spans(method: Roles) -> pd.DataFrame:
     edges = np.full((2, len(ranges)), np.nan)
     words = (ranges[name].to_numpy()[found] for name in ("first", "last"))
     edges[:, found] = Passages(method.data.items["text"]).characters(item, *words)
-    start, end = (pd.array(edge, dtype="Int64") for edge in edges)
-    return pd.DataFrame({"row": ranges["row"].to_numpy(int), "start": start, "end": end, "unplaced": unplaced})
+    table = pd.DataFrame({"row": ranges["row"].to_numpy(int), "start": edges[0], "end": edges[1], "unplaced": unplaced})
+    return table.astype({"start": "Int64", "end": "Int64"})
 
 
 def answers_table(method: Method) -> pd.DataFrame:

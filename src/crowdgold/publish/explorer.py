@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,7 @@ def _bins(method: Graded) -> tuple[list[str], Ints]:
     if high - low < MOST_BINS and not (value % 1).any() and not low % 1:
         return [f"{point:g}" for point in np.arange(low, high + 1)], (value - low).astype(np.intp)
     edges = np.linspace(low, high, 6)
-    return [f"{a:g} to {b:g}" for a, b in zip(edges, edges[1:], strict=False)], np.digitize(value, edges[1:-1])
+    return [f"{a:g} to {b:g}" for a, b in pairwise(edges)], np.digitize(value, edges[1:-1])
 
 
 def _members(owner: Ints, chosen: Ints) -> tuple[Ints, Ints]:

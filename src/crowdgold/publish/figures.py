@@ -24,6 +24,7 @@ STYLE: Any = {
     "axes.edgecolor": "#8a93a3",
     "svg.fonttype": "none",
     "svg.hashsalt": "crowdgold",
+    # Conferences refuse Type 3 fonts.
     "pdf.fonttype": 42,
 }
 FORMATS: dict[str, dict[str, Any]] = {

@@ -3,9 +3,9 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
+from crowdgold.caching import cached_property
 from crowdgold.files import read_json
 from crowdgold.pipeline.plan import Plan
 from crowdgold.storage import read_table

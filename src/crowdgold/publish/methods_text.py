@@ -30,7 +30,7 @@ ASKED = {
     "gapfill": "typed the words that fill each role into gaps <feizabadi2014>",
 }
 LABELS = {
-    "weighted": "the mean, corrected for each worker's bias and weighted by their reliability",
+    "weighted": "the mean, corrected for each worker's bias and weighted by their correlation with the others",
     "share": "the share of workers who ticked the option",
     "majority": "the majority's value",
     "dawid_skene": "the estimate of a Dawid-Skene model with priors <dawid1979>",
@@ -61,7 +61,8 @@ def _sentences(findings: Findings, name: str) -> Iterator[str]:
 
     workers, items = findings.count(name, "workers"), findings.count(name, "items")
     who = plural(workers, "annotator" if findings.is_reference(name) else "worker") if workers else "annotators"
-    size = f"{plural(items, 'item')}, with typically {plural(findings.count(name, 'answers_per_item'), 'kept answer')} each"
+    usual = plural(findings.count(name, "answers_per_item"), "kept answer")
+    size = f"{plural(items, 'item')}, with typically {usual} each"
     yield f"In the task {name}, {who} {filled(ASKED[task.method])}: {size}."
     submissions = findings.variants(name, "submissions")
     kept = submissions.pop("kept")

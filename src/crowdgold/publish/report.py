@@ -81,7 +81,7 @@ def _confusions(findings: Findings) -> Table:
     pairs = pairs[pairs["task"].isin(findings.crowds())]
     top = pairs.iloc[(-pairs["pairs"] * pairs["share"]).argsort(kind="stable")[:MOST_CONFUSIONS]]
     rows = [[*map(str, row[:4]), f"{row[4]:,}", f"{row[5]:.0%}"] for row in top.itertuples(index=False)]
-    note = "Pairs of answers that favour one each, and their share of all pairs that favour either. confusions.csv has more."
+    note = "Pairs of answers that favour one each, and their share of all pairs that favour either."
     return Table(
         "Options that workers confuse", ["Task", "Group", "Option", "Taken for", "Pairs", "Share"], [rows], [note], 4
     )

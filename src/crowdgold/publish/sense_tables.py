@@ -44,7 +44,7 @@ def _series(findings: Findings) -> list[list[Series]]:
     """The table's three blocks, as each row's title, task, metric and variant."""
     tasks = findings.tasks("graded", "choice")
     judged = [name for name in tasks if findings.plan.study.tasks[name].reference]
-    labels, baselines = [], {}
+    labels, baselines = [], dict[object, Series]()
     for name in judged:
         is_choice, reference = findings.method(name) == "choice", findings.plan.study.tasks[name].reference
         metric, kind = ("expert_accuracy", " (accuracy)") if is_choice else ("expert_pooled", "")
@@ -71,7 +71,8 @@ def agreement_table(findings: Findings) -> Table:
         return findings.get(each[1], each[2], each[3], place[1], place[2]).fixed()
 
     notes = [
-        "Rows after the first block give α over the experts with the labelling as one more coder, on which chance does not score 0."
+        "Rows after the first block give α over the experts with the labelling as one more coder, "
+        "on which chance does not score 0."
     ] * bool(blocks[1])
     notes += [MAXDIFF_NOTE] * any(findings.method(task) == "maxdiff" for _, task, _, _ in series)
     notes += [f"The mean without leaves out {', '.join(also_without)}."] * bool(also_without)
@@ -102,7 +103,7 @@ def replicability_table(findings: Findings) -> Table:
             ours.append([f"{name} {aggregate}", "this study", "split-half α", *means, pooled.with_interval()])
     theirs = [[*corpus, *[""] * (1 + without)] for corpus in PUBLISHED]
     header = ["Corpus", "Inventory", "Measure", "Agreement", *["Without"] * without, "Pooled (95% interval)"]
-    note = "This study's agreement is the mean over groups. Each half has half the workers, so it is a lower bound for the whole."
+    note = "Agreement here is the mean over groups. A half has half the workers, so it is a lower bound for the whole."
     return Table(
         "Replicability beside published sense-annotated corpora", header, [ours, theirs], [note, MEASURES_DIFFER], 3
     )

@@ -40,7 +40,8 @@ def verdict(findings: Findings, task: str) -> Verdict:
     halves = findings.get(task, metric, variant)
     if task in findings.tasks("spans"):
         overlap = findings.get(task, "overlap")
-        text = f"Two workers share {overlap.value:.0%} of their marked words on average. Overlap is not corrected for chance, so the marks for α do not apply."
+        text = f"Two workers' answers overlap by {overlap.value:.0%} on average. "
+        text += "Overlap is not corrected for chance, so the marks for α do not apply."
         return Verdict("", text if overlap else "No role has two answers, so agreement cannot be measured.")
     if not halves:
         return Verdict("", "There are too few answers, or too little variation, to measure agreement.")

@@ -43,7 +43,7 @@ def per_submission(rows: pd.DataFrame, submission: Ints, name: str) -> Floats:
 
 def _failed_checks(rows: pd.DataFrame, ledger: Ledger, catalog: Catalog, checks: pd.DataFrame) -> Mask:
     """A submission may give its answer on every row or on just one."""
-    answers = dict(zip(checks["group"], checks["answer"].map(caseless), strict=True))
+    answers: dict[str, str] = dict(zip(checks["group"], checks["answer"].map(caseless), strict=True))
     group = catalog.of_items(text_of(rows, "item"), "group")
     right = group.map(lambda name: answers.get(name, answers.get("", "")))
     given = text_of(rows, "check").map(caseless)

@@ -46,4 +46,4 @@ class Ledger:
 
     def excluded_whole(self) -> Mask:
         """The rows that went because their submission did."""
-        return ~self.kept & (self._row_step == self._submission_step[self.submission])
+        return np.asarray(~self.kept & (self._row_step == self._submission_step[self.submission]))

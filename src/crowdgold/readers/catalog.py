@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 
 from crowdgold import limits
 from crowdgold.arrays import Ints, Mask, combine, first_of, pick
+from crowdgold.caching import cached_property
 from crowdgold.column import Column, positions
 from crowdgold.errors import Problems, quoted, suggestion
 from crowdgold.readers import cells

@@ -22,7 +22,7 @@ ALL_QUESTIONS = "annotation.answers"
 
 
 def _answers(results: list[dict[str, Any]], kinds: dict[str, set[str]]) -> dict[str, str]:
-    answers, spans = {}, defaultdict(list)
+    answers, spans = {}, defaultdict[str, list[object]](list)
     for result in results:
         name, value = result.get("from_name"), result.get("value") or {}
         kind = next((key for key in ("labels", "choices", "rating", "number", "text") if key in value), "")

@@ -116,7 +116,7 @@ def _unshown_options(reading: Reading) -> Mask:
     if not wide.any() or not len(reading.catalog.options):
         return np.zeros(len(sheet), dtype=bool)
     stray = reading.option_ids(sheet["option"].map(cells.clean))[1]
-    return np.logical_and(wide[sheet.origin] & stray, sheet["value"].map(cells.clean).blank())
+    return np.asarray(np.logical_and(wide[sheet.origin] & stray, sheet["value"].map(cells.clean).blank()))
 
 
 def long_table(

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from crowdgold.arrays import combine, first_of, total
+from crowdgold.arrays import Ints, combine, first_of, total
 from crowdgold.column import Column
 from crowdgold.errors import Problems
 from crowdgold.readers import cells
@@ -36,7 +36,7 @@ def read_sessions(source: StudyFile, name: str) -> pd.DataFrame:
     return latest.drop_duplicates(["worker", "session"], keep="last").sort_values(["worker", "session"])
 
 
-def session_of(rows: pd.DataFrame, sessions: pd.DataFrame) -> "pd.Series[int]":
+def session_of(rows: pd.DataFrame, sessions: pd.DataFrame) -> Ints:
     """Each row's place in `sessions`: by its own session id, else its worker's best one; -1 for none."""
     rejected = sessions["status"].isin(REJECTED).to_numpy()
     by_worker = {sessions["worker"].iloc[at]: int(at) for at in np.argsort(~rejected, kind="stable")}
@@ -45,14 +45,14 @@ def session_of(rows: pd.DataFrame, sessions: pd.DataFrame) -> "pd.Series[int]":
     if "session" in rows:
         own = Column.of(rows["session"]).each(lambda session: by_session.get(session, -1), int)
         at = np.where(own >= 0, own, at)
-    return pd.Series(at, index=rows.index)
+    return at
 
 
 def with_sessions(rows: pd.DataFrame, sessions: pd.DataFrame) -> pd.DataFrame:
     """A session's status holds for all its pages, and its time is shared among them."""
     if not len(sessions) or not len(rows):
         return rows
-    at = session_of(rows, sessions).to_numpy()
+    at = session_of(rows, sessions)
     page = combine(at + 1, Column.of(rows["submission" if "submission" in rows else "item"]).codes)
     pages = total((at + 1)[first_of(page)], None, 0)[at + 1]
     seconds = np.where(at >= 0, sessions["seconds"].to_numpy()[at] / pages, np.nan)

@@ -75,7 +75,7 @@ def read_responses(source: StudyFile, name: str, intake: Intake, paths: list[Pat
             rows += len(exports[-1].sheet)
         if rows > limits.ROWS_PER_TASK:
             raise refusal(path, f"brings the task to more than the limit of {limits.ROWS_PER_TASK:,} rows")
-    theirs, ours = [], []
+    theirs, ours = list[Sheet](), list[Sheet]()
     for export in _merged([export for export in exports if export.sheet.columns]):
         with problems.collecting():
             sheet = shape(export, intake, given)

@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from crowdgold.arrays import Ints, Mask, first_of, offsets
+from crowdgold.caching import cached_property
 from crowdgold.column import Column
 from crowdgold.errors import Problem, Problems, quoted, refusal, suggestion
 

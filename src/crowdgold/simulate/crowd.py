@@ -49,7 +49,7 @@ class Crowd:
         """Different workers for each page's copies."""
         stride = self.size // copies
         steps = self.rng.integers(1, stride + 1, (pages, copies)).cumsum(axis=1)
-        return np.mod(self.rng.integers(self.size, size=(pages, 1)) + steps, self.size)
+        return np.asarray(np.mod(self.rng.integers(self.size, size=(pages, 1)) + steps, self.size))
 
     def perceive(self, worker: Ints, truth: Floats) -> Floats:
         seen = truth + self.bias[worker] + self.noise[worker] * self.rng.normal(size=truth.shape)
@@ -57,7 +57,7 @@ class Crowd:
         return np.where(self._happens(self.guessing[worker]), guess, seen)
 
     def rate(self, worker: Ints, truth: Floats, scale: tuple[float, float] = (1, 5)) -> Floats:
-        return np.round(scale[0] + (scale[1] - scale[0]) * np.clip(self.perceive(worker, truth), 0, 1))
+        return np.asarray(np.round(scale[0] + (scale[1] - scale[0]) * np.clip(self.perceive(worker, truth), 0, 1)))
 
     def skips(self, worker: Ints) -> Mask:
         return self._happens(self.blanks[worker])
@@ -66,8 +66,8 @@ class Crowd:
         return self._happens(self.failing[worker])
 
     def seconds(self, worker: Ints, questions: int) -> Floats:
-        return np.ceil(
-            SECONDS_A_QUESTION * questions * self.pace[worker] * self.rng.lognormal(0, 0.3, np.shape(worker))
+        return np.asarray(
+            np.ceil(SECONDS_A_QUESTION * questions * self.pace[worker] * self.rng.lognormal(0, 0.3, np.shape(worker)))
         )
 
     def find(self, worker: int, text: str, right: Span | None, decoys: list[Span], distraction: float) -> Span | None:

@@ -1,6 +1,5 @@
 """Answers as sets of words, cut into segments so that all set arithmetic is sums over arrays."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +20,7 @@ from crowdgold.arrays import (
     set_hash,
     total,
 )
+from crowdgold.caching import cached_property
 
 
 class Pairs(NamedTuple):

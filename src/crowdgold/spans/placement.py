@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 
 from rapidfuzz.distance import OSA
 
+from crowdgold.caching import cached_property
 from crowdgold.spans.words import caseless_words
 
 Words = tuple[str, ...]

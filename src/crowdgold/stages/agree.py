@@ -30,7 +30,7 @@ def _add_label_counts(metrics: Metrics, labels: pd.DataFrame, aggregate: str) ->
 def run(plan: Plan, name: str) -> None:
     layout, method, submissions = plan.layout, load_method(plan, name), load_submissions(plan, name)
     reference = load_reference(plan, name)
-    workers = worker_table(method, submissions, reference and judge_of(method, reference))
+    workers = worker_table(method, submissions, judge_of(method, reference) if reference else None)
     metrics = Metrics(name, method.data.groups.values, plan.study.also_without)
     rows_read = read_json(layout.work(name, "read.json"))["rows"]
     add_counts(metrics, submissions, read_parquet(layout.work(name, "exclusions")), rows_read)

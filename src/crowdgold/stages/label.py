@@ -21,7 +21,7 @@ def outstanding_answers(plan: Plan, name: str, select: Answers, submissions: pd.
     orders = Orders.read(plan.source, name, submissions)
     if orders.pages:
         out = orders.out_by_item(select.item_ids)
-        return np.maximum(out, (wanted or 0) - received)
+        return np.asarray(np.maximum(out, (wanted or 0) - received))
     usual = np.bincount(received[received > 0], minlength=1)
     # Of two equally usual numbers, the larger keeps more options undecided rather than wrongly dropped.
     return np.maximum((wanted or len(usual) - 1 - usual[::-1].argmax()) - received, 0)

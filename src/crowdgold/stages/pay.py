@@ -20,7 +20,7 @@ def run(plan: Plan, name: str) -> str:
     rows, sessions = read_parquet(plan.layout.raw(name, "rows")), read_sessions(source, name)
     submissions = load_submissions(plan, name)
     first = first_of(Submissions.of(rows, METHODS[task.method].intake.answers_whole_items).submission)
-    session = (session_of(rows, sessions).to_numpy()[first] if len(rows) else first) + 1
+    session = (session_of(rows, sessions)[first] if len(rows) else first) + 1
     distinct, failed = ~submissions["copy"].to_numpy(), (submissions["reason"] == "check_failed").to_numpy()
     pages, failures = (total(session, flags, len(sessions) + 1)[1:].astype(int) for flags in (distinct, failed))
     # A worker who withdrew has left no rows to count, and is still owed their pay.

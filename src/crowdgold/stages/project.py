@@ -17,6 +17,6 @@ def run(plan: Plan, name: str) -> None:
     add_replicability(metrics, method, halves, study.trials)
     half = replicability(method, halves, method.label).pooled.value[0]
     cost, _ = cost_of(method.task, load_submissions(plan, name))
-    judge = reference and judge_of(method, reference)
+    judge = judge_of(method, reference) if reference else None
     add_budget(metrics, method, judge, half, cost, study.target_replicability, study.seed)
     write_parquet(metrics.frame(), plan.layout.work(name, "replicability"))

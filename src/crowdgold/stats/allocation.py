@@ -31,4 +31,4 @@ def next_round(risk: Floats, have: Ints, room: Ints, budget: float, precision: f
     order = np.argsort(-risk, kind="stable")
     affordable = np.minimum(np.cumsum(more[order]), max(np.floor(budget), 0))
     more[order] = np.diff(affordable, prepend=0)
-    return more
+    return np.asarray(more)

@@ -101,15 +101,29 @@ class IntervalSums:
         return cls._by_item([pairs, 2 * pairs, observed, b.n * a.sum + a.n * b.sum, squares], item, items)
 
     @classmethod
+    def of_labellings(cls, a: Floats, b: Floats, item: Ints, items: int) -> Self:
+        """`between` for one value or NaN on each side, in fewer steps, since every trial needs it."""
+        both = ~np.isnan(a + b)
+        if not both.all():
+            a, b, item = a[both], b[both], item[both]
+        pairs, gaps, sums, squares = cls._by_item(
+            [np.ones(len(a)), np.square(a - b), a + b, a * a + b * b], item, items
+        ).table
+        return cls(np.stack([pairs, 2 * pairs, 2 * gaps, sums, squares]))
+
+    @classmethod
     def _by_item(cls, columns: list[Floats], item: Ints, items: int) -> Self:
         return cls(np.stack([total(item, column, items) for column in columns]))
 
     def alpha(self, partition: Partition) -> Estimate:
-        present = self.table[1] > 0
+        if partition.size == 1:
+            sums = self.table.sum(axis=1, keepdims=True)
+        else:
+            sums = np.stack([total(partition.part, row, partition.size) for row in self.table])
+        present = np.flatnonzero(self.table[1]) if partition.with_interval else partition.part[:0]
         table, part = self.table[:, present], partition.part[present]
-        sums = np.stack([total(part, row, partition.size) for row in table])
         without = _alpha(*self._terms(sums[:, part] - table, sums[4, part]))
-        return _estimate(self._terms(sums, sums[4]), without, sums[0], part).of_items(np.flatnonzero(present))
+        return _estimate(self._terms(sums, sums[4]), without, sums[0], part).of_items(present)
 
     @staticmethod
     def _terms(table: Floats, magnitude: Floats) -> tuple[Floats, Floats, Floats]:

@@ -21,7 +21,7 @@ def mid_ranks(bucket: Ints, code: Ints, weight: Floats | None = None) -> Floats:
     """The rank of each coded value within its bucket, with ties at their middle."""
     same = combine(bucket, code)
     count = total(same, weight, 0)
-    return np.subtract((np.cumsum(count) - count / 2)[same], offsets(total(bucket, weight, 0))[bucket])
+    return np.asarray(np.subtract((np.cumsum(count) - count / 2)[same], offsets(total(bucket, weight, 0))[bucket]))
 
 
 def spearman(bucket: Ints, a: Floats, b: Floats, size: int, weight: Floats | None = None) -> Floats:

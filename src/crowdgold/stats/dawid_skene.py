@@ -9,12 +9,14 @@ from scipy.sparse import csr_array
 from crowdgold.arrays import Floats, Ints, combine, count_of, first_of, ratio, total
 
 TINY = 1e-10
+# Run to convergence, classes drift from what workers meant by them toward whatever clusters fit best.
+ROUNDS = 4
 
 
 class Priors(NamedTuple):
     """Pseudo-counts. With all at 0 the model is the original maximum-likelihood one."""
 
-    # Answers per true class that behave as the worker's overall accuracy suggests.
+    # Answers per cell of a confusion matrix that behave as the worker's overall accuracy suggests.
     confusion: float = 8
     # Answers that give a worker the crowd's accuracy.
     accuracy: float = 5
@@ -55,21 +57,19 @@ class DawidSkene:
         self.votes = total(self.item * self.classes + self.choice, None, items * self.classes).reshape(items, -1)
         self.usage = self.in_group @ self.votes
 
-    def posterior(self, rounds: int = 30, tolerance: float = 1e-3) -> Floats:
+    def posterior(self, rounds: int = ROUNDS) -> Floats:
         """Each item's probability of each class; zeros for an item with no answer."""
         seen = self.votes.sum(axis=1, keepdims=True)
         belief = ratio(self.votes, seen, 0)
         for _ in range(rounds):
-            before, belief = belief, self._expect(*self._maximise(belief)) * (seen > 0)
-            if np.abs(belief - before).sum() < tolerance * np.count_nonzero(seen):
-                break
+            belief = self._expect(*self._maximise(belief)) * (seen > 0)
         return belief
 
     def _maximise(self, belief: Floats) -> tuple[Floats, Floats]:
         """The chance of each response under each true class, and each group's class frequencies."""
         counts = self.answered.T @ belief
-        exposure = (self.in_matrix @ counts)[self.matrix]
-        strength = self.priors.confusion
+        exposure = np.asarray(self.in_matrix @ counts)[self.matrix]
+        strength = self.priors.confusion * np.count_nonzero(self.usage, axis=1)[self.where, None]
         confusion = ratio(counts + strength * self._expected_confusion(counts), exposure + strength, TINY)
         frequencies = self.in_group @ belief + self.priors.classes * (self.usage > 0)
         return confusion, ratio(frequencies, frequencies.sum(axis=1, keepdims=True), 0)
@@ -91,8 +91,7 @@ class DawidSkene:
 
     def _expect(self, confusion: Floats, frequencies: Floats) -> Floats:
         # Logs, because a product over hundreds of answers underflows.
-        with np.errstate(divide="ignore"):
-            prior = np.where(self.usage > 0, np.log(np.maximum(frequencies, TINY)), -1e30)
+        prior = np.where(self.usage > 0, np.log(np.maximum(frequencies, TINY)), -1e30)
         score = self.answered @ np.log(np.maximum(confusion, TINY)) + prior[self.group]
         weight = np.exp(score - score.max(axis=1, keepdims=True))
         return ratio(weight, weight.sum(axis=1, keepdims=True))

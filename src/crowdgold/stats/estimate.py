@@ -18,6 +18,8 @@ class Partition(NamedTuple):
 
     part: Ints
     size: int
+    # Leave-one-out values may be skipped where no interval will be asked for.
+    with_interval: bool = True
 
     @classmethod
     def whole(cls, elements: int) -> Self:
@@ -80,10 +82,6 @@ class Estimate:
 
     def of_items(self, item: Ints) -> Self:
         return replace(self, item=item)
-
-    def bare(self) -> Self:
-        """Without what its interval needs."""
-        return replace(self, part=self.part[:0], shift=self.shift[:0], item=self.item[:0])
 
     def summary(self) -> Summary:
         size = len(self.value)

@@ -1,45 +1,60 @@
-"""Ratings corrected for each worker's bias and weighted by their reliability."""
+"""Ratings corrected for each worker's bias, and weighted by how well the worker follows the others."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from crowdgold.arrays import Floats, Ints, count_of, ratio, total
+from crowdgold.arrays import Floats, Ints, count_of, max_by, ratio, total
 
-# How many ratings' worth of an average worker stands behind every worker's estimates.
+# A worker is judged only from this many ratings on, and as many of an average worker's are added to theirs.
 PRIOR_RATINGS = 20
-ROUNDS = 2
+LEAST_WEIGHT = 0.02
 
 
 class Weighted(NamedTuple):
     label: Floats
-    standard_error: Floats
+    # How many equally weighted ratings would give the same precision.
+    effective_n: Floats
 
 
-def weighted_mean(unit: Ints, worker: Ints, value: Floats, units: int, scale: tuple[float, float]) -> Weighted:
-    """Each worker is judged against the others' consensus on the same units.
-
-    The more a worker's ratings stray from it, the less they count. With few ratings a worker, the
-    priors leave bias at 0 and the weights equal, which is the plain mean.
-    """
+def _bias_and_weight(unit: Ints, worker: Ints, value: Floats, units: int) -> tuple[Floats, Floats]:
     workers = count_of(worker)
-    bias, weight = np.zeros(workers), np.ones(workers)
-    n = total(unit, None, units)[unit]
-    judged = (n > 1).astype(float)
-    volume = total(worker, judged, workers)
-    spread = 0.0
-    for _ in range(ROUNDS):
-        own, corrected = weight[worker], value - bias[worker]
-        others = total(unit, own * corrected, units)[unit] - own * corrected
-        residual = judged * (value - others / np.maximum(total(unit, own, units)[unit] - own, 1e-12))
-        bias = total(worker, residual, workers) / (volume + PRIOR_RATINGS)
-        # The others' consensus has an error of its own, which the residual includes.
-        squares = total(worker, judged * (residual - bias[worker]) ** 2 * (1 - 1 / n), workers)
-        spread = squares.sum() / max(volume.sum(), 1)
-        if spread == 0:
-            break
-        weight = spread * (volume + PRIOR_RATINGS) / (squares + PRIOR_RATINGS * spread)
-    own = weight[worker]
+    n = total(unit, None, units)
+    if (n == 1).any():
+        compared = (n > 1)[unit]
+        unit, worker, value = unit[compared], worker[compared], value[compared]
+    share = np.take(ratio(1, n - 1, 0), unit)
+    volume = total(worker, None, workers)
+    judged = volume >= PRIOR_RATINGS
+
+    def of_others(ratings: Floats) -> Floats:
+        return np.asarray((np.take(total(unit, ratings, units), unit) - ratings) * share)
+
+    bias = judged * total(worker, value - of_others(value), workers) / (volume + PRIOR_RATINGS)
+    own = value - np.take(bias, worker)
+    theirs = of_others(own)
+    own_sum, their_sum = total(worker, own, workers), total(worker, theirs, workers)
+
+    def covariance(products: Floats, first: Floats, second: Floats) -> Floats:
+        centred = total(worker, products, workers) - ratio(first * second, volume, 0)
+        usual = centred.sum() / max(volume.sum(), 1)
+        return np.where(judged, (centred + PRIOR_RATINGS * usual) / (volume + PRIOR_RATINGS), usual)
+
+    spread = covariance(own * own, own_sum, own_sum) * covariance(theirs * theirs, their_sum, their_sum)
+    correlation = ratio(covariance(own * theirs, own_sum, their_sum), np.sqrt(np.maximum(spread, 0)).round(12), 1)
+    return bias, np.clip(correlation, LEAST_WEIGHT, 1)
+
+
+def weighted_mean(unit: Ints, worker: Ints, value: Floats, units: int) -> Weighted:
+    """A worker's weight is their correlation with the others on the same units.
+
+    Weights by error variance would favour those who give every unit the commonest rating, and flatten
+    skewed data. Where no worker has enough ratings to be judged, the label is the plain mean.
+    """
+    bias, weight = _bias_and_weight(unit, worker, value, units)
+    own = np.take(weight / weight.max(initial=LEAST_WEIGHT), worker)
     mass = total(unit, own, units)
-    label = ratio(total(unit, own * (value - bias[worker]), units), mass)
-    return Weighted(np.clip(label, *scale), np.sqrt(ratio(spread or np.nan, mass)))
+    label = ratio(total(unit, own * (value - np.take(bias, worker)), units), mass)
+    # No correction takes a label beyond the ratings given, so unanimous units keep their rating.
+    bounded = np.clip(label, -max_by(unit, -value, units), max_by(unit, value, units))
+    return Weighted(bounded, ratio(mass**2, total(unit, own * own, units)))

@@ -1,12 +1,12 @@
 """How often each unit got each value: a sparse histogram, from which the plain aggregates follow."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from crowdgold.arrays import Floats, Ints, best_by, count_of, dense, max_by, offsets, pick, rank, ratio, total
+from crowdgold.caching import cached_property
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Tally:
         n = self.n.astype(np.intp)
         ordered = np.append(np.repeat(self.value, self.count.astype(np.intp)), np.nan)
         start = np.where(n > 0, offsets(n), -1)
-        return np.divide(ordered[start + np.maximum(n - 1, 0) // 2] + ordered[start + n // 2], 2)
+        return np.asarray(np.divide(ordered[start + np.maximum(n - 1, 0) // 2] + ordered[start + n // 2], 2))
 
     @cached_property
     def most_given(self) -> Ints:
