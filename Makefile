@@ -8,7 +8,7 @@ run: .venv/ready
 	$(BIN)/snakemake --cores all
 
 test: lint
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadgroup
 
 lint: .venv/ready
 	$(BIN)/ruff check .

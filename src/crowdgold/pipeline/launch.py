@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from snakemake.exceptions import WorkflowError
+
 from crowdgold.errors import InputError, refusal
 from crowdgold.pipeline import products
 from crowdgold.pipeline.folder import ResultsFolder, remove
@@ -77,9 +79,10 @@ def load_plan(workflow: Any, config: Mapping[str, Any], example: Path) -> Plan:
                 _withdraw_findings(path)
             raise
         ResultsFolder(source.results, source.path).refuse_if_taken()
-        targets = workflow.dag_settings.targets if workflow.dag_settings else ()
+        # Snakemake tells a workflow its targets only after parsing it.
+        collecting = any(word == "batches" or word.endswith("_batches") for word in sys.argv[1:])
         key = b"" if dry and not key_path(source).exists() else ensure_key(source)
-        plan = Plan.survey(source, collecting=any(str(each).endswith("batches") for each in targets)).fingerprinted(key)
+        plan = Plan.survey(source, collecting).fingerprinted(key)
         _refuse_to_overwrite_inputs(plan)
         return plan
 
@@ -107,11 +110,15 @@ def start(plan: Plan, workflow: Any) -> None:
             folder.withdraw_findings(labels_too=False)
 
 
-def run_job(plan: Plan, step: str, log: Any, *arguments: Any) -> None:
-    from snakemake.exceptions import WorkflowError
+class BadInput(WorkflowError):  # type: ignore[misc]
+    """Fails a job. Snakemake prints an exception's frames, which mean nothing to someone with a bad file."""
 
+    __traceback__ = property(lambda _: None, lambda _, frames: None)
+
+
+def run_job(plan: Plan, step: str, log: Any, *arguments: Any) -> None:
     if not run_stage(plan, step, str(log[0]), *arguments):
-        raise WorkflowError("this step met bad input; the problems are listed at the end of the run")
+        raise BadInput(f"{' '.join(map(str, (step, *arguments)))} stopped; the reasons follow at the end of the run")
 
 
 def _cancel_timers() -> None:
@@ -124,7 +131,7 @@ def _cancel_timers() -> None:
 def finish(plan: Plan) -> None:
     _cancel_timers()
     summary = plan.root / "summary.txt"
-    if plan.collecting:
+    if plan.collecting and plan.layout.log("batches").exists():
         say("\n" + plan.layout.log("batches").read_text(encoding="utf-8").rsplit("\n", 2)[0] + "\n")
     elif summary.exists():
         say("\n" + summary.read_text(encoding="utf-8"))

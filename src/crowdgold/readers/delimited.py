@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from crowdgold import limits
 from crowdgold.column import Column
 from crowdgold.errors import InputError, Problems, refusal
 from crowdgold.readers.sheet import Sheet
@@ -102,7 +101,7 @@ def _parse_plain(body: str, header: str, file: str, first_line: int, separator: 
 
 
 def _parse_any(body: str, file: str, first_line: int, separator: str, spaced: bool, quoting: int) -> Sheet:
-    csv.field_size_limit(limits.CELL_CHARACTERS)
+    csv.field_size_limit(2**31 - 1)  # our own limit is checked for all formats alike
     stream = io.StringIO(body, newline="")
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=spaced, quoting=quoting, strict=True)  # type: ignore[arg-type]
 
@@ -129,8 +128,6 @@ def _ends_like_mturk(body: str) -> bool:
 def _explain(error: csv.Error) -> str:
     if "unexpected end" in str(error):
         return f"a quote opens in this row and never closes: it is a stray one, or {CUT_SHORT}"
-    if "field limit" in str(error):
-        return f"a cell is longer than the limit of {limits.CELL_CHARACTERS:,} characters"
     return 'text follows a closing quote; inside a quoted cell, write " as ""'
 
 

@@ -106,8 +106,7 @@ class Sheet:
     def header(self, name: str) -> str | None:
         """The file's spelling of a column's name."""
         found = self._spellings.get(squeezed(name), [])
-        if sum(header.strip() == name for header in found) == 1 and name + " " not in found:
-            return next(header for header in found if header.strip() == name)
+        found = [header for header in found if folded(header) == folded(name)] or found
         if len(found) > 1:
             cause = f"{len(found)} columns have this name; keep one"
             raise refusal(self.file, cause, self.header_line, name)

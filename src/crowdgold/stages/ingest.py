@@ -5,7 +5,7 @@ import pandas as pd
 from crowdgold.errors import Problems, quoted
 from crowdgold.methods import METHODS
 from crowdgold.pipeline.plan import Plan
-from crowdgold.readers.catalog import Catalog
+from crowdgold.readers.catalog import Catalog, input_file
 from crowdgold.readers.lists import read_ids
 from crowdgold.readers.long_table import long_table
 from crowdgold.readers.prolific import read_sessions, with_sessions
@@ -33,7 +33,7 @@ def ingest(plan: Plan, name: str) -> tuple[pd.DataFrame, Catalog]:
         found = problems if catalog or task.method in ("likert", "rate", "maxdiff") else Problems()
         rows, catalog = long_table(sheet, intake, catalog or Catalog.empty(), withdrawn, found)
         if not len(rows) and not problems and not plan.may_lack_answers(name):
-            problems.add(sheet.file if sheet.origins else name, "has no answers")
+            problems.add(input_file(source, plan.responses[name][0]).name, "has no answers")
         if task.prolific:
             rows = with_sessions(rows, read_sessions(source, name))
     problems.raise_any()

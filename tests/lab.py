@@ -1,0 +1,139 @@
+"""A scratch study folder, and two ways to run it: stage by stage in this process, or through Snakemake."""
+
+import csv
+import importlib
+import io
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import yaml
+
+from crowdgold.errors import InputError
+from crowdgold.pipeline.folder import remove
+from crowdgold.pipeline.plan import Plan
+from crowdgold.pipeline.products import adaptive_tasks
+from crowdgold.study.inputs import ensure_key
+from crowdgold.study.load import load_study
+
+ROOT = Path(__file__).parents[1]
+DATA = Path(os.environ.get("CROWDGOLD_DATA", ROOT.parent / "shared" / "data")).absolute()
+SAMPLES = DATA.parent / "platforms"
+needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no public data in {DATA}; set CROWDGOLD_DATA")
+needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason=f"no platform samples in {SAMPLES}")
+PUBLISHING = ("record", "write_paper", "draw", "describe", "report", "summarize")
+
+
+def stage(name, plan, *arguments):
+    return importlib.import_module(f"crowdgold.stages.{name}").run(plan, *arguments)
+
+
+def as_csv(header, rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **{"lineterminator": "\n", **dialect}).writerows([header.split(","), *rows])
+    return text.getvalue()
+
+
+class Results:
+    def __init__(self, root):
+        self.root = root
+
+    def table(self, name):
+        return pd.read_parquet(self.root / f"{name}.parquet")
+
+    def labels(self, task="t"):
+        return self.table(f"labels/{task}")
+
+    def row(self, metric, variant="", task="t", by="all", key=""):
+        table = self.table("metrics").set_index(["task", "metric", "variant", "by", "key"])
+        assert table.index.is_unique
+        return table.loc[task, metric, variant, by, key]
+
+    def value(self, *where, **more):
+        return self.row(*where, **more)["value"]
+
+    def counts(self, metric="rows", task="t"):
+        rows = self.table("metrics").query("task == @task and metric == @metric")
+        return dict(zip(rows["variant"], rows["value"].astype(int), strict=True))
+
+    def files(self, *skipped):
+        """Every result's bytes, without the logs and the private folder."""
+        hidden = ("logs", "private", "work", *skipped)
+        paths = (path.relative_to(self.root) for path in self.root.rglob("*") if path.is_file())
+        return {
+            str(path): (self.root / path).read_bytes()
+            for path in paths
+            if not path.parts[0].startswith(hidden) and not path.name.startswith(".")
+        }
+
+
+def analyse(study, root, publish=False, collecting=False):
+    source = load_study(study)
+    plan = Plan.survey(source, collecting).model_copy(update={"root": root}).fingerprinted(ensure_key(source))
+    remove([root])
+    tasks = sorted(plan.study.tasks, key=lambda name: bool(plan.study.tasks[name].after))
+    for step in ("ingest", "filter", "label"):
+        for name in tasks:
+            stage(step, plan, name)
+    if collecting:
+        return stage("batches", plan)
+    for name in tasks:
+        for shard in range(plan.shards(name)):
+            stage("replicate", plan, name, shard)
+    optional = {"compare": plan.tasks_where(reference=True), "pay": plan.tasks_where(prolific=True)}
+    optional |= {"allocate": adaptive_tasks(plan), "release": tasks * publish}
+    for step, names in ({"agree": tasks, "project": tasks} | optional).items():
+        for name in names:
+            stage(step, plan, name)
+    for step in ("contrast", "verify", "tabulate", *PUBLISHING * publish):
+        stage(step, plan)
+    return Results(root)
+
+
+class Lab:
+    def __init__(self, folder):
+        self.folder, self.path, self.results = folder, folder / "study.yaml", Results(folder / "out")
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    def study(self, tasks, **settings):
+        settings = {"results": "out", "trials": 4, **settings, "tasks": tasks}
+        self.write("study.yaml", yaml.safe_dump(settings, sort_keys=False, allow_unicode=True))
+        return self
+
+    def task(self, method, answers=None, items=None, options=None, study=None, **settings):
+        """A study of one task, `t`, with its tables given as text."""
+        tables = {"responses": answers, "items": items, "options": options}
+        files = {key: self.write(f"{key}.csv", text) for key, text in tables.items() if text is not None}
+        return self.study({"t": {"method": method, **files, **settings}}, **(study or {}))
+
+    def run(self, publish=False):
+        return analyse(self.path, self.results.root, publish)
+
+    def batches(self):
+        return analyse(self.path, self.folder / "scratch", collecting=True)
+
+    def refusal(self):
+        with pytest.raises(InputError) as caught:
+            self.run()
+        return str(caught.value)
+
+    def command(self, *words, cores=2, root=ROOT):
+        options = ["--cores", str(cores), "--configfile", str(self.path), "--directory", str(self.folder)]
+        return [sys.executable, "-m", "snakemake", *words, "--snakefile", str(root / "Snakefile"), *options]
+
+    def snakemake(self, *words, ok=True, cores=2, root=ROOT, **environment):
+        command = self.command(*words, cores=cores, root=root)
+        done = subprocess.run(command, cwd=root, capture_output=True, env=os.environ | environment, check=False)
+        said = (done.stdout + done.stderr).decode(errors="replace")
+        assert (done.returncode == 0) == ok, said
+        assert "Traceback" not in said and 'File "' not in said, said
+        return said
