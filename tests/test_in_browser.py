@@ -117,7 +117,7 @@ def test_search_and_sort_by_keyboard(example, opened):
     def items():
         return page.locator(".item h3").evaluate_all("titles => titles.map(title => title.firstChild.textContent)")
 
-    assert items() == example.table("disputed").query("task == 'likert'")["item"][:10].tolist()
+    assert items() == example.table("disputed").query("task == 'likert'")["item"][:5].tolist()
     page.locator("#search").press_sequentially("BARGES")
     assert items() == ["bank.n.2"]
     page.fill("#search", "")

@@ -95,13 +95,13 @@ class Findings:
 
     def agreement(self, task: str) -> Headline:
         if task in self.tasks("spans"):
-            return Headline("word overlap among workers", "overlap", "")
+            return Headline("overlap among workers", "overlap", "")
         return Headline("α among workers", "alpha", "")
 
     def experts(self, task: str, aggregate: str | None = None) -> Headline:
         aggregate = aggregate or self.label(task)
         if task in self.tasks("spans"):
-            return Headline("word overlap with the experts", "expert_overlap", aggregate.replace("canonical", ""))
+            return Headline("overlap with the experts", "expert_overlap", aggregate.replace("canonical", ""))
         if task in self.tasks("choice"):
             return Headline("accuracy against the experts", "expert_accuracy", aggregate)
         return Headline("α with the experts", "expert_pairwise", aggregate)

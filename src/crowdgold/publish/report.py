@@ -14,7 +14,7 @@ from crowdgold.publish.attention import attention
 from crowdgold.publish.charts import charts
 from crowdgold.publish.findings import NOTHING, SIMULATED, Findings
 from crowdgold.publish.markup import Table
-from crowdgold.publish.role_tables import role_tables
+from crowdgold.publish.role_tables import realization_table, role_tables
 from crowdgold.publish.sense_tables import MAXDIFF_NOTE, agreement_table, replicability_table
 from crowdgold.publish.verdicts import RELIABLE, TENTATIVE, is_graded, verdict
 from crowdgold.storage import read_table
@@ -137,7 +137,7 @@ def report(findings: Findings, items: dict[str, Any]) -> str:
         reasons=REASONS,
         figures=_figures(findings),
         sense_tables=[agreement_table(findings), replicability_table(findings)] if senses else [],
-        role_tables=role_tables(findings),
+        role_tables=[*role_tables(findings), realization_table(findings)],
         comparisons=_comparisons(findings),
         items={name: each for name, each in items.items() if each["items"]},
         confusions=_confusions(findings),

@@ -39,3 +39,28 @@ def role_tables(findings: Findings) -> list[Table]:
         _table(findings, "Canonical spans against the experts, by role", judged, "expert_", "role"),
         _table(findings, "Canonical spans against the experts, by the experts' status", judged, "expert_", "status"),
     ]
+
+
+def realization_table(findings: Findings) -> Table:
+    """The shares that the paper gives in its running text."""
+    tasks = findings.crowds("spans")
+    roles = in_order({role for name in tasks for role in findings.keyed(name, "share", "unrealized", "role")})
+    blocks = [
+        [
+            [
+                f"{name}: {status}",
+                *(findings.get(name, "share", status, "role", role).fixed(2) for role in roles),
+                share.fixed(2),
+            ]
+            for status, share in findings.variants(name, "share").items()
+        ]
+        for name in tasks
+    ]
+    notes = []
+    for name in tasks:
+        if pairs := {pair: share for pair, share in findings.variants(name, "same_span").items() if share.value > 0}:
+            pair = max(pairs, key=lambda each: pairs[each].value)
+            notes.append(
+                f"In {name}, the roles most often given one span are {pair}, in {pairs[pair].value:.0%} of answers."
+            )
+    return Table("Shares of local, non-local and unrealized roles", ["", *roles, "all"], blocks, notes)

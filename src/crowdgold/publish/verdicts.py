@@ -32,7 +32,7 @@ def is_graded(findings: Findings, task: str, metric: str) -> bool:
 def _graded(subject: str, number: Number) -> Verdict:
     unsure = number.interval() and _grade(number.low) != _grade(number.high)
     doubt = " The interval crosses a mark, so more items could change this." * bool(unsure)
-    return Verdict(_grade(number.value), f"{subject} at {number.fixed(2)}: {WORDS[_grade(number.value)]}.{doubt}")
+    return Verdict(_grade(number.value), f"{subject} at {number.fixed()}: {WORDS[_grade(number.value)]}.{doubt}")
 
 
 def verdict(findings: Findings, task: str) -> Verdict:
@@ -47,4 +47,7 @@ def verdict(findings: Findings, task: str) -> Verdict:
         return Verdict("", "There are too few answers, or too little variation, to measure agreement.")
     found = _graded("Labels from two independent halves of the answers agree", halves)
     full = findings.get(task, "replicability_full", variant)
-    return found._replace(text=found.text + f" With all answers, expect about {full.fixed(2)}." * bool(full))
+    text = found.text + f" With all answers, expect about {full.fixed(2)}." * bool(full)
+    if is_graded(findings, task, "alpha") and findings.get(task, "alpha").value < TENTATIVE:
+        text += " Single workers agree too little for one answer to serve as a label."
+    return found._replace(text=text)

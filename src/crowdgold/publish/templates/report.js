@@ -1,6 +1,6 @@
 'use strict';
 // The item browser and sortable tables. All text goes in through text nodes.
-const PAGE = 10;
+const PAGE = 5;
 const tasks = JSON.parse(document.getElementById('item-data').textContent);
 const byId = (id) => document.getElementById(id);
 
@@ -71,7 +71,7 @@ function card(item, bins) {
 }
 
 function legend(bins) {
-  if (bins.length) return ['Number of answers:', ...bins.map((name, at) => shaded(element('span', '', name), at / (bins.length - 1))), 'The label is on the right.'];
+  if (bins.length) return ['A bar’s colour is the answer:', ...bins.map((name, at) => shaded(element('span', '', name), at / (bins.length - 1))), 'Its number is how many gave it. The label is on the right.'];
   return [shaded(element('span', '', 'darker: more workers'), 0.3), element('span', 'canonical', 'canonical span'), element('span', 'expert', 'an expert’s span')];
 }
 
