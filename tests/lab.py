@@ -66,7 +66,7 @@ class Results:
         return {
             str(path): (self.root / path).read_bytes()
             for path in paths
-            if not path.parts[0].startswith(hidden) and not path.name.startswith(".")
+            if not path.parts[0].startswith(hidden) and "/." not in f"/{path}"
         }
 
 
