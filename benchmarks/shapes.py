@@ -159,3 +159,10 @@ def paper_sized(folder: Path):
     tasks["maxdiff"] = {"method": "maxdiff", "responses": "maxdiff.csv", "reference": "experts"}
     tasks["rate"]["reference"] = "experts"
     return save_study(folder, tasks, judged(**shape)[1])
+
+
+def unanswered(folder, method, words, items, senses=8):
+    listed = judged(words, items, 1, 1)[1].assign(text=" ".join(["simulated"] * 60), target_start=0, target_end=9)
+    sense = np.arange(words * senses)
+    write(pd.DataFrame({"group": named("word", sense // senses), "option": named("sense", sense)}), folder / "options.csv")
+    return save_study(folder, {"task": {"method": method}}, listed, options="options.csv")

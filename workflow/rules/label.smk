@@ -33,6 +33,7 @@ use rule aggregate as gate with:
         layout.log("{task}", "gate"),
     wildcard_constraints:
         task=one_of(plan.tasks_where(method="rate")),
+    localrule: plan.is_small
 
 
 # Best-worst counts and scores.
@@ -41,6 +42,7 @@ use rule aggregate as score_maxdiff with:
         layout.log("{task}", "score_maxdiff"),
     wildcard_constraints:
         task=one_of(plan.tasks_where(method="maxdiff")),
+    localrule: plan.is_small
 
 
 # The canonical span of each role.
@@ -49,6 +51,7 @@ use rule aggregate as canonicalize_marks with:
         layout.log("{task}", "canonicalize_marks"),
     wildcard_constraints:
         task=one_of(plan.tasks_where(method="marking")),
+    localrule: plan.is_small
 
 
 # Places typed fillers first, and lists those that it cannot place.
@@ -61,3 +64,4 @@ use rule aggregate as canonicalize_fillers with:
         layout.log("{task}", "canonicalize_fillers"),
     wildcard_constraints:
         task=one_of(plan.tasks_where(method="gapfill")),
+    localrule: plan.is_small

@@ -45,7 +45,10 @@ def _stopping_on_bad_input(place: Path) -> Iterator[None]:
 def _study_path(workflow: Any, config: Mapping[str, Any], example: Path) -> Path:
     if "study" in config:
         return Path(config["study"])
-    files = list(workflow.overwrite_configfiles or [example])
+    # A Snakefile that imports the workflow may pass on the study that its `configfile:` loaded.
+    files = list(workflow.overwrite_configfiles or (workflow.configfiles if "tasks" in config else [example]))
+    if not files:
+        raise refusal("config", 'paths are relative to a study file, so pass it as {"study": "study.yaml"}')
     if len(files) > 1:
         raise refusal(files[1], "a run takes one study file")
     return Path(files[0])
@@ -84,7 +87,26 @@ def load_plan(workflow: Any, config: Mapping[str, Any], example: Path) -> Plan:
         key = b"" if dry and not key_path(source).exists() else ensure_key(source)
         plan = Plan.survey(source, collecting).fingerprinted(key)
         _refuse_to_overwrite_inputs(plan)
+        if not workflow.modifier.is_main_snakefile() and workflow.is_main_process and not dry:
+            _start_as_module(plan, workflow)
         return plan
+
+
+def _start_as_module(plan: Plan, workflow: Any) -> None:
+    """Snakemake ignores a module's handlers. Those set here give way to the importing Snakefile's own."""
+    _take_folder(plan)
+    workflow._onstart = lambda _: start(plan, workflow)
+    workflow._onsuccess = lambda _: finish(plan)
+    workflow._onerror = lambda _: fail(plan)
+
+
+def _take_folder(plan: Plan) -> ResultsFolder:
+    folder = ResultsFolder(plan.root, plan.path)
+    folder.lock()
+    folder.refuse_if_taken()
+    folder.claim(products.everything(plan))
+    plan.freeze()
+    return folder
 
 
 def _refuse_to_overwrite_inputs(plan: Plan) -> None:
@@ -98,11 +120,7 @@ def _refuse_to_overwrite_inputs(plan: Plan) -> None:
 def start(plan: Plan, workflow: Any) -> None:
     """Takes the folder, and clears it of all that this run is about to replace, in case it fails first."""
     with _stopping_on_bad_input(plan.root):
-        folder = ResultsFolder(plan.root, plan.path)
-        folder.lock()
-        folder.refuse_if_taken()
-        folder.claim(products.everything(plan))
-        plan.freeze()
+        folder = _take_folder(plan)
         due = [Path(str(file)) for job in workflow.dag.needrun_jobs() for file in job.output]
         remove(path for path in due if path.is_relative_to(plan.root))
         whole_run = any(job.rule.name.endswith("summarize") for job in workflow.dag.jobs)
