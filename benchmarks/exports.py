@@ -48,17 +48,24 @@ def mturk(folder, words, packed=False):
     keys, values = by_answer(words)
     answers = values.add_prefix("Answer.s")
     if packed:
-        forms = ({name: {str(n): n == value for n in range(1, 6)} for name, value in each.items()} for *_, each in records(words))
+        forms = (
+            {name: {str(n): n == value for n in range(1, 6)} for name, value in each.items()}
+            for *_, each in records(words)
+        )
         answers = pd.DataFrame({"Answer.taskAnswers": [json.dumps([form]) for form in forms]})
     times = pd.to_datetime(keys.index, unit="s").strftime("%a %b %d %H:%M:%S PST 2023")
-    fixed = pd.DataFrame({"AssignmentId": keys.index, "WorkerId": keys["worker"], "SubmitTime": times, "Input.item": keys["item"]})
+    fixed = pd.DataFrame(
+        {"AssignmentId": keys.index, "WorkerId": keys["worker"], "SubmitTime": times, "Input.item": keys["item"]}
+    )
     fixed.join(answers).to_csv(folder / "answers.csv", index=False, quoting=1)
     study(folder, "answers.csv", format="mturk", columns={"value": "Answer.s{option}"})
 
 
 def qualtrics(folder, words):
     keys, values = by_answer(words)
-    fixed = pd.DataFrame({"ResponseId": "R_" + keys.index.astype(str), "PROLIFIC_PID": keys["worker"], "item": keys["item"]})
+    fixed = pd.DataFrame(
+        {"ResponseId": "R_" + keys.index.astype(str), "PROLIFIC_PID": keys["worker"], "item": keys["item"]}
+    )
     fixed.join(values.add_prefix("Q1_")).to_csv(folder / "answers.csv", index=False)
     study(folder, "answers.csv", format="qualtrics", columns={"item": "item"})
 
@@ -86,7 +93,9 @@ def label_studio(folder, words):
 
 def phitag(folder, words):
     ratings = shapes.ratings(words=words)[0].assign(instanceID=lambda rows: rows["item"] + "-" + rows["option"])
-    instances = ratings.drop_duplicates("instanceID").assign(dataIDs=lambda rows: rows["item"] + "," + rows["option"], non_label="-")
+    instances = ratings.drop_duplicates("instanceID").assign(
+        dataIDs=lambda rows: rows["item"] + "," + rows["option"], non_label="-"
+    )
     judgments = ratings.rename(columns={"value": "label", "worker": "annotator"})
     judgments[["instanceID", "label", "annotator"]].to_csv(folder / "judgments.tsv", sep="\t", index=False)
     instances[["instanceID", "dataIDs", "non_label"]].to_csv(folder / "instances.tsv", sep="\t", index=False)

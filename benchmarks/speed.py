@@ -76,13 +76,23 @@ def methods():
 def awkward():
     """At 100,000 and 1M judgements."""
     growth("one group", shapes.likert, {"words": 1, "items": 1250}, {"words": 1, "items": 12_500})
-    growth("10,000 groups", shapes.likert, *({"words": n, "items": 4, "senses": 4, "workers": 6} for n in (1000, 10_000)))
+    growth(
+        "10,000 groups", shapes.likert, *({"words": n, "items": 4, "senses": 4, "workers": 6} for n in (1000, 10_000))
+    )
     growth("500 workers an item", shapes.likert, *({"words": 5, "workers": n} for n in (50, 500)))
     growth("200 senses", shapes.select_and_rate, *({"words": 10, "senses": n} for n in (20, 200)))
-    growth("100,000 options in one list", shapes.maxdiff, *({"items": 1, "options": n, "answers": 5 * n // 2} for n in (10_000, 100_000)))
+    growth(
+        "100,000 options in one list",
+        shapes.maxdiff,
+        *({"items": 1, "options": n, "answers": 5 * n // 2} for n in (10_000, 100_000)),
+    )
     growth("real-valued ratings", shapes.likert, *({"words": n, "real_valued": True} for n in (25, 250)))
     growth("2,000 files", shapes.likert, *({"words": n, "files": 8 * n} for n in (25, 250)))
-    growth("passages of 5,000 words", shapes.spans, *({"method": "gapfill", "items": 1000, "length": n} for n in (500, 5000)))
+    growth(
+        "passages of 5,000 words",
+        shapes.spans,
+        *({"method": "gapfill", "items": 1000, "length": n} for n in (500, 5000)),
+    )
 
 
 def readers():
@@ -98,7 +108,11 @@ def readers():
 def batches():
     """For 10,000 items, beside the analysis of as many answers."""
     shape = {"words": 200, "items": 50}
-    cases = {"likert": (shapes.likert, shape), "maxdiff": (shapes.maxdiff, {}), "marking": (shapes.spans, {"items": 10_000})}
+    cases = {
+        "likert": (shapes.likert, shape),
+        "maxdiff": (shapes.maxdiff, {}),
+        "marking": (shapes.spans, {"items": 10_000}),
+    }
     for method, (build, answered) in cases.items():
         analysis, building = snakemake(made("answered", build, **answered)), []
         for _ in range(3):
@@ -118,14 +132,22 @@ def seconds_of(function, repeats=9):
 def api():
     def standard(ratings):
         counts = ratings.groupby(["item", "option", "value"], sort=False).size().unstack(fill_value=0)
-        return krippendorff.alpha(value_counts=counts.to_numpy(), value_domain=counts.columns, level_of_measurement="interval")
+        return krippendorff.alpha(
+            value_counts=counts.to_numpy(), value_domain=counts.columns, level_of_measurement="interval"
+        )
 
     for size, words in (("paper", 8), ("1M", 250), ("10M", 2500)):
         ratings = shapes.ratings(words=words)[0][["item", "option", "worker", "value"]]
         assert abs(crowdgold.alpha(ratings).value - standard(ratings)) < 1e-9
         ours, theirs = (seconds_of(lambda f=f, r=ratings: f(r)) for f in (crowdgold.alpha, standard))
         others = (seconds_of(lambda f=f, r=ratings: f(r), 1) for f in (crowdgold.aggregate, crowdgold.replicability))
-        show(size, f"alpha {ours:.3f} s", f"krippendorff {theirs:.3f} s", f"{theirs / ours:.1f}×", "aggregate {:.2f} s, replicability {:.2f} s".format(*others))
+        show(
+            size,
+            f"alpha {ours:.3f} s",
+            f"krippendorff {theirs:.3f} s",
+            f"{theirs / ours:.1f}×",
+            "aggregate {:.2f} s, replicability {:.2f} s".format(*others),
+        )
 
 
 def models():

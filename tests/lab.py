@@ -83,12 +83,18 @@ def analyse(study, root, publish=False, collecting=False):
     for name in tasks:
         for shard in range(plan.shards(name)):
             stage("replicate", plan, name, shard)
-    optional = {"compare": plan.tasks_where(reference=True), "pay": plan.tasks_where(prolific=True)}
+    optional = {"compare": plan.tasks_where(reference=True)}
     optional |= {"allocate": adaptive_tasks(plan), "release": tasks * publish}
     for step, names in ({"agree": tasks, "project": tasks} | optional).items():
         for name in names:
             stage(step, plan, name)
-    for step in ("contrast", "verify", "tabulate", *PUBLISHING * publish):
+    for step in (
+        "contrast",
+        "verify",
+        "tabulate",
+        *["pay"] * bool(plan.tasks_where(prolific=True)),
+        *PUBLISHING * publish,
+    ):
         stage(step, plan)
     return Results(root)
 

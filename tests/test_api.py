@@ -42,4 +42,6 @@ def test_bad_input_names_the_row_and_leaves_the_frame_alone():
     answers = pd.DataFrame({"item": ["a", "b"], "value": [1, 9]})
     with pytest.raises(crowdgold.InputError, match="answers, line 2, column value: '9' is off the scale"):
         crowdgold.aggregate(answers)
+    with pytest.raises(crowdgold.InputError, match="did you mean 'scale'"):
+        crowdgold.aggregate(answers, scal=(0, 10))
     assert crowdgold.aggregate(answers, scale=(0, 10))["label"].tolist() == answers["value"].tolist() == [1, 9]

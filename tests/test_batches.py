@@ -205,7 +205,7 @@ def test_pay_lists(lab):
         "pay": 0.5,
         "checks": lab.write("c.csv", "answer\nyes\n"),
     }
-    folder = lab.task("likert", answers, **settings).run().root / "private/pay/t"
+    folder = lab.task("likert", answers, **settings).run().root / "private/pay" / ("c" * 23 + "1")
     assert (folder / "approve.txt").read_text() == "b" * 23 + "2\n"
     assert (folder / "bonus.txt").read_text() == f"{workers[0]},0.54\n{workers[1]},0.84\n"
     paid = lab.write("paid.csv", f"worker,amount\n{workers[0]},0.54\n{workers[1]},0.50\n")
@@ -216,10 +216,58 @@ def test_pay_lists(lab):
 def test_a_candidate_for_rejection_is_listed_and_still_approved(lab):
     export = "Submission id,Participant id,Status,Time taken\ns1,=w1,AWAITING REVIEW,60\ns2,w2,AWAITING REVIEW,60\n"
     settings = {"prolific": lab.write("p.csv", export), "checks": lab.write("c.csv", "answer\nyes\n")}
-    folder = lab.task("likert", "item,worker,value,check\ni,=w1,1,no\n", **settings).run().root / "private/pay/t"
+    folder = lab.task("likert", "item,worker,value,check\ni,=w1,1,no\n", **settings).run().root / "private/pay/p"
     assert (folder / "approve.txt").read_text() == "s1\n"
     review = pd.read_csv(folder / "review.csv")
     assert review[["worker", "grounds"]].to_numpy().tolist() == [
         ["'=w1", "failed test questions"],
         ["w2", "no answers were found"],
     ]
+
+
+def test_each_prolific_study_has_its_lists_and_a_session_is_paid_once(lab):
+    header = "Submission id,Participant id,Status,Time taken\n"
+    lab.write("export_a.csv", header + "s1,w1,APPROVED,600\ns3,w3,TIMED-OUT,\n")
+    lab.write("export_b.csv", header + "s2,w1,APPROVED,600\n")
+    answers = "item,worker,session,value\ni,w1,s1,1\nj,w1,s2,1\ni,w3,s3,1\ni,w9,,1\n"
+    task = {"method": "likert", "responses": lab.write("a.csv", answers), "columns": {"session": "session"}}
+    task |= {"prolific": "export_*.csv", "pay": 0.25}
+    lab.study({"t": task, "u": task}, paid=lab.write("paid.csv", "worker,amount\nw1,2\n"), withdrawn="W1")
+    assert "1 worker in no Prolific export" in lab.snakemake()
+    folder = lab.results.root / "private/pay"
+    assert [(folder / name / "bonus.txt").read_text() for name in ("export_a", "export_b")] == ["", "w1,1.00\n"]
+    assert [pd.read_csv(folder / name / "review.csv")["worker"].tolist() for name in ("export_a", "in_no_export")] == [
+        ["w3"],
+        ["w9"],
+    ]
+
+
+def test_one_list_with_no_items_is_ordered_and_read_back(lab):
+    lab.task("maxdiff", options="option\n" + "".join(f"o{n}\n" for n in range(20))).batches()
+    answer(lab, "t", 1, lambda *_: [0, 1])
+    assert lab.run().labels()["shown"].tolist() == [12] * 20
+
+
+def test_a_budget_for_ratings_takes_a_pilot_and_one_more_round_of_full_pages(lab):
+    collecting(lab, {"t": {"method": "likert", "budget": 5}})
+    for number in (1, 2):
+        lab.batches()
+        answer(lab, "t", number, lambda item, options, copy: [1 + copy] * 4)
+    assert "nothing is owed" in lab.batches()
+    assert (set(lab.run().labels()["n"]), ordered(lab, "t", 2)["page"].nunique()) == ({5}, 2)
+
+
+def test_edits_that_would_waste_or_misplace_answers_are_refused(lab):
+    def refused(tasks):
+        with pytest.raises(ValueError) as caught:
+            collecting(lab, tasks).batches()
+        return str(caught.value)
+
+    assert "too small to show every option twice" in refused({"t": {"method": "maxdiff", "budget": 2}})
+    assert "there is no batch 1 yet" in refused({"t": {"method": "select", "closed": [1]}})
+    collecting(lab, {"t": {"method": "select"}}).batches()
+    assert "batches/t: belongs to no task" in refused({"renamed": {"method": "select"}})
+    collecting(lab, {"t": {"method": "select"}}).write("options.csv", OPTIONS + "g0,late,\n")
+    assert "earlier batches did not offer late" in lab.batches()
+    lab.write("items.csv", ITEMS.replace("old harbour", "new harbour", 1))
+    assert "the text of item 'i0' is not the one that batch 001 showed" in lab.refusal()

@@ -39,3 +39,9 @@ def test_from_text_to_a_batch(lab):
     assert len(set(check["distractors"].split("|")) - set(pd.read_csv(lab.folder / "options.csv")["label"])) == 3
     lab.study({"t": {"method": "maxdiff", "checks": "checks.csv"}}, items="items.csv", options="options.csv")
     assert "30 answers" in lab.batches()
+
+
+def test_irregular_forms_are_found(lab):
+    text = str(lab.folder / lab.write("s.txt", "He left. She rose and won."))
+    assert main(["items", text, "--words", "leave.v", "rise.v", "win.v", "--no-senses", "-o", str(lab.folder)]) == 0
+    assert pd.read_csv(lab.folder / "items.csv")["verb"].tolist() == ["left", "rose", "won"]

@@ -8,7 +8,7 @@ from lab import as_csv
 
 import crowdgold
 from crowdgold.simulate.crowd import Crowd
-from crowdgold.stats.allocation import next_round, spread_elsewhere
+from crowdgold.stats.allocation import group_variance, next_round, shared_out
 from crowdgold.stats.dawid_skene import DawidSkene, Priors
 
 
@@ -79,9 +79,23 @@ def test_a_round_goes_to_the_riskiest_and_keeps_to_the_budget():
     assert next_round(risk, have, room, np.inf, 0.05).tolist() == [1, 1, 1, 0, 0]
 
 
-def test_how_many_ratings_an_item_gets_ignores_its_own():
-    group, spread = np.array([0, 0, 0, 1]), np.array([0.1, 0.2, 0.3, 0.4])
-    assert spread_elsewhere(spread, group)[0] == pytest.approx(spread_elsewhere(np.array([9, *spread[1:]]), group)[0])
+def test_a_budget_is_shared_by_deviation_and_precision_caps_it():
+    variance, have, most = np.array([0.01, 0.01, 0.04, 0.04]), np.full(4, 2), np.full(4, 10)
+    assert shared_out(variance, have, most, 10, None).tolist() == [3, 3, 6, 6]
+    assert shared_out(variance, have, most, np.inf, 0.1).tolist() == [2, 2, 4, 4]
+    assert shared_out(variance, have, most, 0, None).tolist() == [2, 2, 2, 2]
+
+
+def test_stopping_early_does_not_bias_skewed_ratings():
+    rng, group = np.random.default_rng(0), np.arange(100_000) // 20
+    ratings = rng.choice([1.0, 5.0], (len(group), 10), p=[0.8, 0.2])
+
+    def bias(variance):
+        n = shared_out(variance, np.full(len(group), 2), np.full(len(group), 10), 3 * len(group), None)
+        return np.mean(np.where(np.arange(10) < n[:, None], ratings, 0).sum(axis=1) / n) - 1.8
+
+    own = ratings[:, :2].var(axis=1, ddof=1)
+    assert abs(bias(group_variance(own, group))) < 0.02 < 0.1 < abs(bias(own))
 
 
 def test_flags_find_habits_and_exclude_no_one(lab):

@@ -90,3 +90,23 @@ def test_typed_text_that_is_not_in_the_passage_stays_out_of_what_is_published(la
     root = lab.task("gapfill", answers, "item,text\ni,To the port.\n").run(publish=True).root
     assert "write to me" not in everything_in(root, "private", "work", "review")
     assert json.loads((root / "run.json").read_text(encoding="utf-8"))["inputs"][0]["file"] == "items.csv"
+
+
+def test_ids_in_settings_and_in_shared_files_names_are_hidden(lab):
+    shared = lab.write("zeda1_and_ZEDB2.csv", "item,worker,value\ni,ZEDA1,\ni,ZEDB2,1\n")
+    tasks = {"t": {"method": "likert", "responses": shared}}
+    tasks["u"] = {
+        "method": "likert",
+        "responses": lab.write("u.csv", "item,value\ni,1\n"),
+        "constants": {"worker": "ZEDC3"},
+    }
+    lab.study(tasks).run(publish=True)
+    assert not [id_ for id_ in ("zeda1", "zedb2", "zedc3") if id_ in everything_in(lab.results.root, "private").lower()]
+
+
+def test_withdrawal_ignores_case_keeps_the_cost_and_reports_an_id_that_matches_no_one(lab):
+    files = [lab.write(f"{value}.csv", f"item,worker,submission,value\ni,Ab1,1,{value}\n") for value in (1, 2)]
+    study = {"withdrawn": ["aB1", "typo"]}
+    results = lab.task("likert", responses=files, pay=1, study=study).run(publish=True)
+    assert (results.counts(), results.value("cost")) == ({"kept": 0, "withdrawn": 2}, 2)
+    assert "withdrawn: 1 id matching no worker" in (results.root / "summary.txt").read_text(encoding="utf-8")

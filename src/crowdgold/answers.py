@@ -9,6 +9,7 @@ import pandas as pd
 from crowdgold.arrays import Floats, Ints, Strings, combine, first_of
 from crowdgold.caching import cached_property
 from crowdgold.column import Column
+from crowdgold.spans.words import Passages
 from crowdgold.storage import read_parquet, write_parquet
 
 
@@ -78,6 +79,10 @@ class Answers:
     @cached_property
     def row_value(self) -> Floats:
         return self.rows["value"].to_numpy(dtype=float)
+
+    @cached_property
+    def passages(self) -> Passages:
+        return Passages(self.items["text"].tolist())
 
     @property
     def is_one_list(self) -> bool:

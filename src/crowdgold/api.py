@@ -4,14 +4,16 @@ Tables have the columns of docs/inputs.md. Keyword `settings` are a task's keys,
 or `columns={"item": "id"}`. Bad input raises `InputError`, whose lines count a table's rows from 1.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pydantic import ValidationError
 
 from crowdgold.arrays import Ints, combine, count_of, first_of
-from crowdgold.errors import Problems, refusal
+from crowdgold.errors import InputError, Problem, Problems, refusal
 from crowdgold.evidence.agreement import add_agreement
 from crowdgold.evidence.metrics import Metrics
 from crowdgold.evidence.replicability import add_replicability, run_trials
@@ -29,6 +31,7 @@ from crowdgold.readers.tables import cell_text, sheet_of_arrow, tidy
 from crowdgold.stats import alpha as kernel
 from crowdgold.stats.estimate import Partition
 from crowdgold.stats.tally import Tally
+from crowdgold.study.load import explain
 from crowdgold.study.model import Level, Task
 
 FILE_SETTINGS = {"responses", "format", "checks", "known", "corrections", "prolific", "inputs", "reference", "after"}
@@ -70,12 +73,16 @@ def alpha(answers: pd.DataFrame, level: Level = "interval") -> Alpha:
         raise refusal("answers", f"must hold numbers for {level} α", column="value")
     rated = answers[given.notna()] if given.hasnans else answers
     value = _codes(rated["value"]).astype(float) if level == "nominal" else rated["value"].to_numpy(dtype=float)
-    item = _codes(rated["item"])
-    unit = combine(item, _codes(rated["option"])) if "option" in rated else item.astype(np.intp)
+    ids = [name for name in ("item", "option", "worker") if name in rated]
+    # Coding the ids is most of the work, and runs outside the interpreter's lock.
+    with ThreadPoolExecutor(len(ids)) as pool:
+        codes = dict(zip(ids, pool.map(_codes, [rated[name] for name in ids]), strict=True))
+    item = codes["item"]
+    unit = combine(item, codes["option"]) if "option" in codes else item.astype(np.intp)
     unit_item = np.zeros(count_of(unit), dtype=np.intp)
     unit_item[unit] = item
     if "worker" in rated:
-        worker = _codes(rated["worker"])
+        worker = codes["worker"]
         keys = (unit * count_of(worker) + worker).astype(np.min_scalar_type(count_of(unit) * count_of(worker)))
         if not np.diff(np.sort(keys)).all():
             first = first_of(combine(unit, worker))
@@ -108,7 +115,11 @@ def _method(
         raise refusal(
             min(FILE_SETTINGS.intersection(settings), default=method), "needs a study file; see `crowdgold run`"
         )
-    task, problems = Task(method=method, **settings), Problems()
+    try:
+        task, problems = Task(method=method, **settings), Problems()
+    except ValidationError as invalid:
+        faults = ((".".join(map(str, error["loc"])), error) for error in invalid.errors())
+        raise InputError(Problem(key, 0, "", explain(error, ("tasks", key))) for key, error in faults) from None
     kind = METHODS[task.method]
     intake, sheet = kind.intake(task), _sheet(answers, "answers")
     if items is None and sheet.header("group"):
@@ -121,7 +132,7 @@ def _method(
         ),
     )
     sheet = intake.unpack(shape(Export(sheet, {}), intake, given_columns(intake, "columns")), problems)
-    rows, catalog = long_table(sheet, intake, catalog, (), problems)
+    rows, catalog = long_table(sheet, intake, catalog, problems)
     problems.raise_any()
     found = Submissions.of(rows, intake.answers_whole_items)
     rows, ledger = apply_filters(rows, intake, found, catalog, Criteria())
@@ -157,6 +168,8 @@ def replicability(
     answers: pd.DataFrame, method: str = "likert", trials: int = 50, seed: int = 1, **settings: Any
 ) -> pd.DataFrame:
     """Each aggregate's split-half agreement, as rows of metrics.csv."""
+    if trials < 1 or seed < 0:
+        raise refusal("", "`trials` must be at least 1, and `seed` at least 0")
     task = _method(answers, method, **settings)
     metrics = Metrics(method, task.data.groups.values)
     add_replicability(metrics, task, run_trials(task, seed, range(trials), trials), trials)

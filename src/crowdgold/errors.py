@@ -80,3 +80,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     spellings = {name.casefold(): name for name in islice(known, 5000)}
     nearest = get_close_matches(word.casefold(), spellings, n=1)
     return f" (did you mean {quoted(spellings[nearest[0]])}?)" if nearest else ""
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

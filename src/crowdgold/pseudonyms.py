@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 
 DIGITS = 12
-# A shorter id, such as 1 or A, stands in a path by chance unless the file is that worker's alone.
-SHORTEST_TELLING_ID = 6
+# An id this long is replaced even inside a longer word.
+SHORTEST_EMBEDDED_ID = 6
 
 
 class Pseudonyms:
@@ -26,6 +26,6 @@ class Pseudonyms:
     def path(self, path: str, ids: Iterable[str]) -> str:
         """The path with these workers' ids replaced, in any letter case."""
         for id_ in sorted(filter(None, ids), key=len, reverse=True):
-            edge = ("", "") if len(id_) >= SHORTEST_TELLING_ID else (r"(?<![^\W_])", r"(?![^\W_])")
+            edge = ("", "") if len(id_) >= SHORTEST_EMBEDDED_ID else (r"(?<![^\W_])", r"(?![^\W_])")
             path = re.sub(re.escape(id_).join(edge), self.worker(id_), path, flags=re.IGNORECASE)
         return path

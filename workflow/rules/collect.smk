@@ -1,6 +1,6 @@
 # Buying answers: what to ask next, the batches that ask it, and pay.
 #
-# Needs the labelled tasks. Makes next/<task>.csv, private/pay/<task>/ and, beside the study, batches/.
+# Needs the labelled tasks. Makes next/<task>.csv, private/pay/ and, beside the study, batches/.
 
 import secrets
 
@@ -27,20 +27,19 @@ rule allocate:
 rule pay:
     """Prolific's approve and bonus lists."""
     input:
-        rules.ingest.output,
-        rules.filter.output,
+        expand(rules.ingest.output + rules.filter.output, task=plan.tasks_where(prolific=True)),
         stamp=stamp_of("pay"),
     output:
-        products.pay_files(plan, "{task}"),
+        directory(layout.private("pay")),
     log:
-        layout.log("{task}", "pay"),
+        layout.log("pay"),
     localrule: True
     threads: 1
     resources:
         mem_mb=memory,
         runtime=minutes,
     run:
-        run_job(plan, "pay", log, wildcards.task)
+        run_job(plan, "pay", log)
 
 
 rule batches:

@@ -9,12 +9,12 @@ from crowdgold.collect.dealing import check_choices, deal
 from crowdgold.collect.needs import Needs
 from crowdgold.collect.platforms import PLATFORMS, Upload, preview
 from crowdgold.collect.record import Orders, Page
-from crowdgold.errors import InputError, Problem, refusal
+from crowdgold.errors import InputError, Problem, plural, refusal
 from crowdgold.files import new_folder, write_text
 from crowdgold.methods.base import Method
 from crowdgold.pipeline.hashing import digest
 from crowdgold.readers.catalog import Catalog, read_checks
-from crowdgold.readers.pages import BATCH_VERSION, rotated
+from crowdgold.readers.pages import BATCH_VERSION, rotated, text_mark
 from crowdgold.storage import write_csv
 from crowdgold.study import inputs
 from crowdgold.study.load import StudyFile
@@ -51,6 +51,8 @@ class Batch:
         folder = inputs.batches_folder(source, name)
         self.number = 1 + max((int(path.name) for path in folder.glob("[0-9]*") if path.name.isdigit()), default=0)
         self.folder = folder / f"{self.number:03}"
+        if unbuilt := [number for number in self.task.closed if number >= self.number]:
+            raise refusal(source.path.name, f"tasks.{name}.closed: there is no batch {unbuilt[0]} yet")
         if not len(needs.items) and not self.task.after:
             raise refusal(source.path.name, f"tasks.{name}: batches need an `items` table")
         checks = read_checks(source, name)
@@ -71,7 +73,10 @@ class Batch:
         cost = (
             "unknown (set `pay`)" if totals["cost"] is None else f"{totals['cost']:,.2f} {self.source.study.currency}"
         )
-        return "{pages:,} pages, {submissions:,} submissions, {answers:,} answers, cost ".format(**totals) + cost
+        return (
+            ", ".join(plural(int(totals[f"{noun}s"] or 0), noun) for noun in ("page", "submission", "answer"))
+            + f", cost {cost}"
+        )
 
     def _instructions(self, steps: list[str]) -> str:
         where = ", ".join(self.task.responses) or f"responses/{self.name}/"
@@ -89,9 +94,12 @@ class Batch:
         task, study = self.task, self.source.study
         code = task.completion_code or digest([study.name, self.name, self.pages[0].id])[:8].upper()
         shown = [self.content.page(page) for page in self.pages]
-        upload = Upload(f"{study.name} {self.name}", self.settings, shown, task.pages_per_worker, code)
+        upload = Upload(f"{study.name} {self.name}", self.settings, shown, task.pages_per_worker, code, task.pay)
         bundle = PLATFORMS[task.platform](upload)
-        record = {"version": BATCH_VERSION, "task": self.name, "method": task.method, "totals": self.totals()}
+        record = {"version": BATCH_VERSION, "task": self.name, "method": task.method, "study": study.name}
+        texts = dict(zip(self.content.items["item"], self.content.items["text"], strict=True))
+        marks = {item: text_mark(texts[item]) for page in self.pages for item, _ in page.questions}
+        record |= {"totals": self.totals(), "texts": marks}
         files = bundle.files | {
             "README.txt": self._instructions(bundle.steps),
             "preview.html": preview(upload),

@@ -32,11 +32,12 @@ QUESTIONS = {
 GAP = re.compile(r"\{([^{}]+)\}")
 ITEM_SLOTS = ("agent", "verb")
 # No markup, entity or Turkle slot survives in JSON that spells these out.
-SPELLED_OUT = str.maketrans({letter: f"\\u{ord(letter):04x}" for letter in "<>&$\u2028\u2029"})
+SPELLED_OUT = re.compile("[<>&$\u2028\u2029]")
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 def inert_json(content: object) -> str:
-    return json.dumps(content, ensure_ascii=False, separators=(",", ":")).translate(SPELLED_OUT)
+    return SPELLED_OUT.sub(lambda found: f"\\u{ord(found.group()):04x}", _ENCODER.encode(content))
 
 
 def _paragraphs(text: str) -> list[str]:

@@ -5,15 +5,18 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+import lemminflect
 import pandas as pd
 import sentencex
 import simplemma
 
 from crowdgold.errors import quoted, refusal
 from crowdgold.files import read_text
+from crowdgold.pipeline.hashing import digest
 from crowdgold.spans.words import WORD
 
 CONTEXT_SENTENCES = 3
+PARTS_OF_SPEECH = {".n": "NOUN", ".v": "VERB", ".a": "ADJ", ".j": "ADJ", ".r": "ADV"}
 COLUMNS = ("item", "group", "text", "target_start", "target_end", "local_start", "local_end", "agent", "verb", "source")
 
 
@@ -36,7 +39,7 @@ def _uses(
     words = list(WORD.finditer(sentence))
     forms = [_forms(word.group(), language) for word in words]
     for at, word in enumerate(words):
-        for target, rest in sorted(each for form in forms[at] for each in targets.get(form, [])):
+        for target, rest in sorted({name: rest for form in forms[at] for name, rest in targets.get(form, [])}.items()):
             following = forms[at + 1 : at + 1 + len(rest)]
             if len(following) == len(rest) and all(
                 wanted in found for wanted, found in zip(rest, following, strict=True)
@@ -53,17 +56,19 @@ def _forms(word: str, language: str) -> frozenset[str]:
 
 
 def build_items(paths: Sequence[Path], words: Sequence[str], language: str) -> pd.DataFrame:
-    """Ids hold the file, sentence and offset, so adding texts or words renames no item."""
+    """An id is a hash of the passage, so no edit of the texts can give it to another."""
     try:
         simplemma.lemmatize("a", language)
     except ValueError:
         raise refusal("--language", f"there are no word forms for {quoted(language)}") from None
-    if len({path.stem for path in paths}) < len(paths):
-        raise refusal(paths[0], "two texts have the same file name, which their items' ids would share")
     targets: dict[str, list[tuple[str, list[str]]]] = {}
     for target in dict.fromkeys(words):
         first, *rest = WORD.findall(lemma_of(target).casefold()) or [""]
-        targets.setdefault(first, []).append((target, rest))
+        # A lemmatizer gives one lemma, and so misses "left" for leave. English forms can be listed instead.
+        part = PARTS_OF_SPEECH.get(target[-2:])
+        inflections = lemminflect.getAllInflections(first, part).values() if language == "en" and first else ()
+        for form in {first}.union(*inflections):
+            targets.setdefault(form, []).append((target, rest))
     rows = []
     for path in paths:
         sentences = _sentences(read_text(path), language)
@@ -71,7 +76,7 @@ def build_items(paths: Sequence[Path], words: Sequence[str], language: str) -> p
             for target, start, end in _uses(sentence, targets, language):
                 text = " ".join(sentences[max(0, at - CONTEXT_SENTENCES) : at + 1])
                 local = len(text) - len(sentence)
-                id_ = f"{target}.{path.stem}.{at + 1}.{start}"
+                id_ = f"{target}.{digest([text, start])[:8]}"
                 rows.append(
                     (
                         id_,
@@ -86,4 +91,4 @@ def build_items(paths: Sequence[Path], words: Sequence[str], language: str) -> p
                         path.name,
                     )
                 )
-    return pd.DataFrame(rows, columns=list(COLUMNS))
+    return pd.DataFrame(rows, columns=list(COLUMNS)).drop_duplicates("item")

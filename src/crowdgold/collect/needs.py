@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from crowdgold.arrays import Floats, mean_by, pick, total
+from crowdgold.arrays import Floats, mean_by, pick, ratio, total
 from crowdgold.caching import cached_property
 from crowdgold.collect.record import Orders
 from crowdgold.collect.sets import design, set_size
 from crowdgold.column import Column, positions, strings
+from crowdgold.errors import refusal
 from crowdgold.evidence.disputes import unit_disputes
 from crowdgold.methods.base import Graded, Method
 from crowdgold.methods.likert import Likert
@@ -21,7 +22,7 @@ from crowdgold.methods.maxdiff import MaxDiff
 from crowdgold.methods.rate import Rate
 from crowdgold.methods.roles import Roles
 from crowdgold.readers.catalog import Catalog
-from crowdgold.stats.allocation import next_round, spread_elsewhere
+from crowdgold.stats.allocation import FIRST_ROUND, group_variance, next_round, shared_out
 from crowdgold.study.methods import FACTS
 
 ANSWERS_PER_OPTION = 3
@@ -87,42 +88,70 @@ class Needs:
         return self.orders.out_by_item(strings(self._ids))
 
     @cached_property
-    def risk(self) -> Floats:
-        """Each item's chance of a wrong label, or the standard error to expect, as a share of the scale."""
-        method = self.method
-        if (risk := method.risk()) is not None:
-            return self._of_items(risk, 1)
+    def _variance(self) -> Floats:
+        """The variance, as a share of the scale, that an item's label would have from one answer."""
+        method, item, items = self.method, self.method.data.unit_item, len(self.method.data.items)
         if isinstance(method, Graded):
             width = 2 if isinstance(method, MaxDiff) else method.scale[1] - method.scale[0]
-            variance, n = method.judged.variance / width**2, method.judged.n
+            # An answer to a MaxDiff question says nothing of the options that it did not show.
+            answers = (
+                total(method.data.answer_item, None, items)[item] if isinstance(method, MaxDiff) else method.judged.n
+            )
+            variance = method.judged.variance / width**2 * ratio(answers, method.judged.n)
         else:
-            variance, n = unit_disputes(method) / 4, None
-        item, items = method.data.unit_item, len(method.data.items)
-        spread = spread_elsewhere(
-            self._of_items(mean_by(item, variance, items), np.nan), Column.of(self.items["group"]).codes
-        )
-        seen = self.kept if n is None else self._of_items(mean_by(item, np.where(n > 0, n, np.nan), items), 0)
-        return np.asarray(np.sqrt(spread / np.maximum(np.nan_to_num(seen), 0.25)))
+            variance = unit_disputes(method) / 4
+        by_item = self._of_items(mean_by(item, variance, items), np.nan)
+        return group_variance(by_item, Column.of(self.items["group"]).codes)
+
+    @cached_property
+    def risk(self) -> Floats:
+        """Each item's chance of a wrong label, or the standard error to expect, as a share of the scale."""
+        risk = self.method.risk()
+        return np.sqrt(ratio(self._variance, self.kept)) if risk is None else self._of_items(risk, 1)
 
     @cached_property
     def wanted(self) -> Floats:
         """The answers that each item should have after the next batch."""
         task, method = self.method.task, self.method
-        sizes = np.array([len(self.options(*each)) for each in zip(self._ids, self.items["group"], strict=True)])
-        full = np.full(len(sizes), task.workers or FACTS[task.method].workers)
-        # MaxDiff is bought in steps of one answer for each option.
-        step = np.maximum(sizes, 1) if isinstance(method, MaxDiff) else np.ones(len(sizes), dtype=int)
-        if isinstance(method, MaxDiff) and not task.workers:
+        sizes = np.array(
+            [len(self.options(*each)) for each in zip(self._ids, self.items["group"], strict=True)], dtype=int
+        )
+        full, first = np.full(len(sizes), FACTS[task.method].workers), np.full(len(sizes), FIRST_ROUND)
+        if isinstance(method, MaxDiff):
             full = ANSWERS_PER_OPTION * sizes
+            first = np.array([-(-FIRST_ROUND * n // max(set_size(n, task.set_size), 1)) for n in sizes], dtype=int)
+        most = np.full(len(sizes), task.workers) if task.workers else np.maximum(full, int(2 * (task.budget or 0)))
         if not (task.budget or task.precision):
-            return full
-        have = (self.kept + self.out).astype(int)
+            return most
+        have, most = (self.kept + self.out).astype(int), most * (sizes > isinstance(method, MaxDiff))
+        budget = (task.budget or np.inf) * max(int(np.count_nonzero(most)), 1)
+        if (first := np.minimum(first, most)).sum() > budget:
+            cause = f"is too small to show every option twice, which takes {first.sum() / np.count_nonzero(most):.1f}"
+            raise refusal("", f"a `budget` of {task.budget:g} answers an item {cause}")
+        left = budget - method.data.items["received"].sum()
         if self.out.any():
             return have
-        room = np.where(sizes > 0, -(-np.maximum(full - have, 0) // step), 0)
-        left = task.budget * np.count_nonzero(sizes) - method.data.items["received"].sum() if task.budget else np.inf
-        more = next_round(self.risk, have // step, room, left / step.max(initial=1), task.precision)
-        return np.asarray(np.minimum(have + more * step, np.maximum(full, have)))
+        if method.risk() is not None:
+            return np.asarray(np.add(have, next_round(self.risk, have, np.maximum(most - have, 0), left, task.precision)))
+        started = shared_out(np.ones(len(have)), have, first, left, None)
+        if np.isnan(self._variance).any():
+            return started
+        return shared_out(self._variance, started, most, left - (started - have).sum(), task.precision)
+
+    def options_added_late(self) -> list[str]:
+        """Ticks and choices hold for one list of options, so a top-up cannot make up for a new one."""
+        if self.method.task.method not in ("select", "choice"):
+            return []
+        groups = dict(zip(self._ids, self.items["group"], strict=True))
+        lists = {
+            (groups[item], frozenset(shown))
+            for item, sets in self._sets_asked.items()
+            if item in groups
+            for shown in sets
+        }
+        return sorted(
+            {option for group, shown in lists for option in self.catalog.options_of(group) if option not in shown}
+        )
 
     def _by_unit(self, item: str, group: str, wanted: int, out: Counter[tuple[str, str]]) -> Iterator[Question]:
         """Options that lack equally many answers are asked together, so no page repeats another's."""

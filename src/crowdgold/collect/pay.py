@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from crowdgold.study.model import Task
-
-PAYABLE = ("awaiting review", "approved", "partially approved")
+WAITING = "awaiting review"
+PAYABLE = (WAITING, "approved", "partially approved")
 # Prolific's own grounds for rejection; low agreement is not among them.
 SHORT_STUDY_SECONDS = 300
 DEVIATIONS_TOO_FAST = 3
@@ -20,31 +19,38 @@ class PayLists(NamedTuple):
 
 
 def _grounds(sessions: pd.DataFrame) -> "pd.Series[str]":
-    seconds = sessions["seconds"]
+    waiting, worked = sessions["status"] == WAITING, sessions["pages"] > 0
+    seconds = sessions["seconds"].where(sessions["status"].isin(PAYABLE))
+    usual = seconds.dropna().to_numpy()
+    failures_allowed = 0 if len(usual) and np.median(usual) < SHORT_STUDY_SECONDS else 1
     grounds = {
-        "no answers were found": sessions["pages"] == 0,
-        "failed test questions": sessions["failed"] >= (1 if seconds.median() < SHORT_STUDY_SECONDS else 2),
-        "three standard deviations faster than the mean": seconds
-        < seconds.mean() - DEVIATIONS_TOO_FAST * seconds.std(),
+        "no answers were found": waiting & ~worked,
+        "failed test questions": waiting & (sessions["failed"] > failures_allowed),
+        "three standard deviations faster than the mean": waiting
+        & (seconds < seconds.mean() - DEVIATIONS_TOO_FAST * seconds.std()),
+        "sent answers, but is not going to be paid": worked & ~sessions["status"].isin((*PAYABLE, "rejected")),
     }
     rows = zip(*grounds.values(), strict=True)
     texts = ["; ".join(name for name, holds in zip(grounds, row, strict=True) if holds) for row in rows]
     return pd.Series(texts, index=sessions.index, dtype="str")
 
 
-def pay_lists(sessions: pd.DataFrame, task: Task, hourly_wage: float, paid: "pd.Series[float]") -> PayLists:
-    """`sessions` also counts each one's `pages` and `failed` test questions; `paid` is by worker."""
-    sessions = sessions[sessions["status"].isin(PAYABLE)]
+def pay_lists(sessions: pd.DataFrame, hourly_wage: float, paid: dict[str, float]) -> PayLists:
+    """The lists of one Prolific study. What is owed here is taken off `paid`, for the worker's other studies.
+
+    `sessions` also has each one's `pages`, its `failed` test questions, and what its pages `earned`.
+    """
     sessions = sessions.assign(grounds=_grounds(sessions))
-    waiting, worked = sessions[sessions["status"] == PAYABLE[0]], sessions[sessions["pages"] > 0]
-    ready = waiting[waiting["pages"] > 0]
-    review = waiting.loc[waiting["grounds"] != "", ["worker", "session", "seconds", "pages", "failed", "grounds"]]
-    earned = task.reward if task.reward is not None else worked["pages"] * (np.nan if task.pay is None else task.pay)
-    bonus = (
-        worked.assign(earned=earned).dropna(subset=["earned", "seconds"]).groupby("worker")[["seconds", "earned"]].sum()
-    )
-    bonus["paid"] = paid.reindex(bonus.index, fill_value=0.0)
-    owed = hourly_wage * bonus["seconds"] / 3600 - bonus["earned"] - bonus["paid"]
-    bonus["amount"] = np.ceil((owed * 100).round(6)) / 100
+    worked = sessions[sessions["status"].isin(PAYABLE) & (sessions["pages"] > 0)]
+    ready = worked[worked["status"] == WAITING]
+    columns = ["worker", "session", "status", "seconds", "pages", "failed", "grounds"]
+    # A study has one reward, also for those who were left fewer pages.
+    timed = worked.assign(earned=worked["earned"].max()).dropna(subset=["earned", "seconds"])
+    bonus = timed.groupby("worker")[["seconds", "earned"]].sum().reset_index()
+    due = np.maximum(np.ceil((100 * (hourly_wage * bonus["seconds"] / 3600 - bonus["earned"])).round(6)) / 100, 0)
+    bonus["paid"] = np.minimum(due, [paid.get(worker, 0.0) for worker in bonus["worker"]])
+    for worker, amount in zip(bonus["worker"], bonus["paid"], strict=True):
+        paid[worker] = paid.get(worker, 0) - amount
+    bonus["amount"] = (due - bonus["paid"]).round(2)
     approve = ready["session"].where(ready["session"] != "", ready["worker"]).tolist()
-    return PayLists(approve, review, bonus[bonus["amount"] > 0].reset_index())
+    return PayLists(approve, sessions.loc[sessions["grounds"] != "", columns], bonus[bonus["amount"] > 0])

@@ -23,6 +23,7 @@ class Upload(NamedTuple):
     pages: list[Shown]
     pages_per_worker: int
     completion_code: str
+    pay: float | None
 
 
 class Bundle(NamedTuple):
@@ -98,9 +99,10 @@ def potato(upload: Upload) -> Bundle:
             json.dumps({"id": id_, "text": text}) + "\n" for id_, text in texts.items()
         )
         places = -(-len(pages) * copies // per_worker)
+        reward = "" if upload.pay is None else f" at a reward of {upload.pay * per_worker:.2f}"
         steps.append(
             f"Copy {folder}/ to your server and run `potato start config.yaml -p PORT` in the copy. "
-            f"Open a Prolific study with {places} places, each for {per_worker} pages."
+            f"Open a Prolific study with {places} places, each for {per_worker} pages{reward}."
         )
     link = "https://YOUR-SERVER/?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
     steps += [

@@ -1,6 +1,5 @@
 """Options and test questions from a local copy of WordNet's database files."""
 
-import random
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,14 +9,12 @@ import pandas as pd
 
 from crowdgold.caching import cached_property
 from crowdgold.collect.corpus import lemma_of
+from crowdgold.collect.distractors import distractors
 from crowdgold.errors import Problems, quoted, refusal
 
 DEFAULT_FOLDER = Path("/usr/share/wordnet")
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 SENSE_TYPES = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
-DISTRACTORS = 3
-# Lexicographer files of concrete things, whose definitions no one takes for another word's.
-CONCRETE = {5, 8, 13, 20, 27}
 
 
 class Synset(NamedTuple):
@@ -75,25 +72,6 @@ class WordNet:
                 senses |= {self._key(lemma, synset): synset for synset in synsets}
         return senses
 
-    @cached_property
-    def _concrete_nouns(self) -> list[str]:
-        lines = self._data["n"].decode().splitlines()
-        return [line for line in lines if line[:1].isdigit() and int(line[9:11]) in CONCRETE]
-
-    def distractors(self, target: str, seed: int) -> list[str]:
-        """Short definitions of things from fields that the word has no sense in, sharing no word with its own."""
-        senses = self.senses(lemma_of(target)).values()
-        taken = {word for synset in senses for word in re.findall(r"\w{4,}", synset.definition)} | {lemma_of(target)}
-        fields = {synset.lexfile for synset in senses}
-        fields = fields if CONCRETE - fields else set()
-        rng, found = random.Random(f"{seed} {target}"), set[str]()
-        while len(found) < DISTRACTORS:
-            synset = _synset(rng.choice(self._concrete_nouns))
-            plain = re.fullmatch(r"(an?|the) [a-z ]{15,60}", synset.definition)
-            if plain and synset.lexfile not in fields and taken.isdisjoint(synset.definition.split()):
-                found.add(synset.definition)
-        return sorted(found)
-
 
 def build_options(wordnet: WordNet, words: Sequence[str], seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The options table and the checks table."""
@@ -103,7 +81,11 @@ def build_options(wordnet: WordNet, words: Sequence[str], seed: int) -> tuple[pd
             problems.add("--words", f"{quoted(target)} is not in WordNet {wordnet.version}; give its base form")
             continue
         options += [(target, key, synset.definition, f"WordNet {wordnet.version}") for key, synset in senses.items()]
-        checks.append((target, next(iter(senses.values())).definition, "|".join(wordnet.distractors(target, seed))))
+        first, lemma = next(iter(senses.values())), lemma_of(target)
+        wrong = distractors(
+            lemma, first.kind.replace("s", "a"), (s.definition for s in wordnet.senses(lemma).values()), seed
+        )
+        checks.append((target, first.definition, "|".join(wrong)))
     problems.raise_any()
     return (
         pd.DataFrame(options, columns=["group", "option", "label", "source"]),

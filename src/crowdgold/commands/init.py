@@ -11,6 +11,8 @@ from crowdgold.errors import InputError, refusal
 from crowdgold.files import write_text
 from crowdgold.guess.platforms import format_of, guess_platform
 from crowdgold.guess.tables import Guess, guess_table
+from crowdgold.readers.catalog import ITEM_COLUMNS
+from crowdgold.readers.reshape import NO_ANSWERS
 from crowdgold.readers.sheet import Sheet
 from crowdgold.readers.tables import InputFile
 from crowdgold.study.inputs import PHITAG_TABLES, POTATO_STATE, files_in
@@ -28,6 +30,14 @@ def _side_table(sheet: Sheet) -> str | None:
     if has & {"worker", "value", "role"}:
         return None
     if "item" in has:
+        if (
+            sum(
+                not NO_ANSWERS.fullmatch(name) and name not in ("item", *ITEM_COLUMNS, "source")
+                for name in sheet.columns
+            )
+            > 1
+        ):
+            return None
         return (
             "items" if has & {"text", "group"} and not has & {"option", "answer"} and not sheet.header("best") else None
         )

@@ -32,7 +32,7 @@ def snakemake_command(study: Path, options: list[str]) -> list[str]:
 
 
 def run_and_wait(study: Path) -> int:
-    return subprocess.run(snakemake_command(study, []), cwd=study.parent, check=False).returncode
+    return subprocess.run(snakemake_command(study, ["--quiet", "all"]), cwd=study.parent, check=False).returncode
 
 
 def main(study: Path, options: list[str]) -> None:

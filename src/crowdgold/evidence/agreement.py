@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from crowdgold.arrays import Floats, Ints, first_of, ratio
+from crowdgold.arrays import Floats, Ints, count_of, first_of, ratio
 from crowdgold.evidence.metrics import Metrics, Scored, joined_notes
 from crowdgold.methods.base import Method, Tallied
 from crowdgold.methods.likert import Likert
@@ -54,7 +54,7 @@ def _add_masi(metrics: Metrics, method: Select) -> None:
 def _add_spearman(metrics: Metrics, method: Likert) -> None:
     data = method.data
     counted = np.flatnonzero(method.counted[data.row_unit])
-    rows = counted[busiest(data.row_unit[counted], data.row_worker[counted])]
+    rows = counted[busiest(data.row_unit[counted], data.row_worker[counted], count_of(method.judged.code))]
     rho = pairwise_spearman(data.row_unit[rows], data.row_worker[rows], data.row_value[rows])
     rho = rho[~np.isnan(rho)]
     some = f"among the {len(np.unique(data.row_worker[rows]))} busiest workers" if len(rows) < len(counted) else ""

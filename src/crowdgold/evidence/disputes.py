@@ -60,6 +60,9 @@ def confusions(method: Method) -> pd.DataFrame:
     tally = tally.where(np.flatnonzero(np.bincount(tally.unit)[tally.unit] <= MOST_CHOICES_PAIRED))
     group, code = data.groups.codes[tally.unit], tally.value.astype(np.intp)
     sense = combine(group, code)
+    label = Column.constant("", len(code))
+    if not isinstance(method, Choice):
+        label = Column.of(data.units["label"]).take(unit[first_of(combine(item, option.codes))])
     left, right = join(tally.unit, tally.unit)
     left, right = left[left < right], right[left < right]
     pair = combine(sense[left], sense[right])
@@ -75,5 +78,7 @@ def confusions(method: Method) -> pd.DataFrame:
             "other": Column(code[b], option.values).series(),
             "pairs": count[top].astype(int),
             "share": share[top],
+            "option_label": label.take(a).series(),
+            "other_label": label.take(b).series(),
         }
     )

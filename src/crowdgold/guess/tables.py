@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from crowdgold.readers import cells
+from crowdgold.readers.reshape import NO_ANSWERS
 from crowdgold.readers.sheet import Sheet
 
 ALIASES = {
@@ -14,12 +15,14 @@ ALIASES = {
     "unit_id _unit_id ASSIGNMENT:task_id task_id task relation id",
     "worker": "worker worker_id _worker_id ASSIGNMENT:worker_id annotator annotator_id rater coder "
     "participant participant_id user user_id",
-    "submission": "submission submission_id assignment_id ASSIGNMENT:assignment_id _id",
-    "option": "option INPUT:option sense INPUT:sense sense_id sense_key",
+    "submission": "submission submission_id assignment_id ASSIGNMENT:assignment_id",
+    "option": "option INPUT:option sense INPUT:sense sense_id sense_key word_sense",
     "value": "value rating score response answer judgment judgement choice label",
     "best": "best most best_item most_illustrative",
     "worst": "worst least worst_item least_illustrative",
     "role": "role",
+    "seconds": "seconds duration",
+    "check": "check",
     "start": "start begin start_offset",
     "end": "end end_offset",
     "submitted": "submitted ASSIGNMENT:submitted _created_at",
@@ -102,6 +105,8 @@ def _shown_columns(sheet: Sheet, columns: dict[str, Any]) -> list[str]:
 def guess_table(sheet: Sheet) -> Guess | None:
     """None for a table that holds no answers."""
     columns, guess = by_alias(sheet), Guess({})
+    if "_unit_id" in sheet and "_id" in sheet:
+        columns["submission"] = "_id"
     if answer := _answer_column(sheet):
         columns["value"] = answer
     if "best" in columns and "worst" in columns:
@@ -140,8 +145,12 @@ def guess_table(sheet: Sheet) -> Guess | None:
 
 
 def _as_wide(sheet: Sheet, columns: dict[str, Any], guess: Guess) -> bool:
-    rest = [header for header in sheet.columns if header.strip() and header not in columns.values()]
-    if "item" not in columns or len(rest) < 2 or any(sheet.header(name) for name in ("text", "group")):
+    rest = [
+        header
+        for header in sheet.columns
+        if header.strip() and header not in columns.values() and not NO_ANSWERS.fullmatch(header)
+    ]
+    if "item" not in columns or len(rest) < 2:
         return False
     columns["value"] = "{option}" if "worker" in columns else "{worker}"
     with_scale(guess, distinct(sheet, rest), "worker" in columns or "option" in columns)

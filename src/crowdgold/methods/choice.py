@@ -31,6 +31,7 @@ class ChoiceIntake(Intake):
 
     def parse(self, reading: Reading) -> Fields:
         worded, several = reading.worded()
+        self._check_annotator_columns(reading, worded)
         if len(reading.catalog.options):
             return {"text": reading.options("value", worded), "invalid": several}
         # A spreadsheet writes 4.0 for 4; but beside 4.1, that is an id.
@@ -46,6 +47,19 @@ class ChoiceIntake(Intake):
             lambda r: f"{quoted(value[r])} and {quoted(value[usual[r]])} {advice}",
         )
         return {"text": value, "invalid": several}
+
+    @staticmethod
+    def _check_annotator_columns(reading: Reading, value: Column) -> None:
+        """Any text is a possible choice, so a column of sentences could pass for an annotator's."""
+        sheet = reading.sheet
+        if len(sheet.origins) < 3 or any(h.get("worker", 0) != h.get("value", 1) for _, h in sheet.origins):
+            return
+        worker = sheet["worker"].codes
+        given = first_of(combine(worker, value.codes))
+        shared = np.bincount(value.codes[given])[value.codes[given]] > 1
+        alone = (total(worker[given], shared, 0) == 0) & (total(worker[given], None, 0) > 1) & shared.any()
+        advice = "shares no value with any other annotator's column; name those by a pattern, or remove this one"
+        reading.complain(alone[worker], "value", lambda _: advice)
 
     def screen(self, rows: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
         ledger.exclude_rows(text_of(rows, "text").blank() & ~flag_of(rows, "invalid"), "empty")

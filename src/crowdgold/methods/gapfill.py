@@ -82,7 +82,7 @@ class Gapfill(Roles):
 
     @classmethod
     def prepare(cls, task: Task, data: Answers, context: Context) -> pd.DataFrame:
-        passages = Passages(data.items["text"])
+        passages = data.passages
         corrections = _corrections(context.corrections, passages)
         leading = frozenset(caseless_words(task.leading_words))
         text = text_of(data.rows, "text")

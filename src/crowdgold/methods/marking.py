@@ -15,7 +15,6 @@ from crowdgold.readers.catalog import Catalog
 from crowdgold.readers.offsets import to_code_points
 from crowdgold.readers.reshape import Layout
 from crowdgold.readers.sheet import Sheet
-from crowdgold.spans.words import Passages
 from crowdgold.study.model import Task
 
 
@@ -65,7 +64,7 @@ class Marking(Roles):
 
     @classmethod
     def prepare(cls, task: Task, data: Answers, context: Context) -> pd.DataFrame:
-        passages = Passages(data.items["text"])
+        passages = data.passages
         start, end = (data.rows[name].to_numpy() for name in ("start", "end"))
         first, last = passages.touched(data.unit_item[data.row_unit], start, end)
         return word_ranges(data, passages, np.arange(len(first)), first, last)

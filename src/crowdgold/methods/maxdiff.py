@@ -65,7 +65,7 @@ class MaxDiffIntake(Intake):
         fields: Fields = {"shown": self._joined(reading, count, option)}
         invalid = total(row[first_of(combine(row, option.codes))], None, len(sheet)) < count
         for name in ("best", "worst"):
-            pick = fields[name] = self._pick(reading, name)
+            pick = fields[name] = self._pick(reading, name, given)
             invalid |= ~any_by(row, pick.find_in(option.values)[row] == option.codes, len(sheet))
         both = Column.concat([fields["best"], fields["worst"]]).codes.reshape(2, -1)  # type: ignore[list-item]
         return fields | {"invalid": invalid | (both[0] == both[1])}
@@ -77,11 +77,18 @@ class MaxDiffIntake(Intake):
         spans = zip(offsets(count)[first].tolist(), count[first].tolist(), strict=True)
         return Column.of(cells.JOINER.join(names[at : at + size]) for at, size in spans).take(question)
 
-    def _pick(self, reading: Reading, name: str) -> Column:
+    def _pick(self, reading: Reading, name: str, shown: Column) -> Column:
         sheet = reading.sheet
         pick = cells.ids(sheet, name, reading.problems)
         if self.task.picks == "position" or "position" in sheet["picks"].values:
             pick = Column.zipped([sheet["shown"], pick], _at_position)
+        else:
+            # As the options are spelled, if a spreadsheet wrote 3.0 for 3 or changed the case.
+            known = set(shown.values)
+            spellings = {option.casefold(): option for option in sorted(known)}
+            pick = pick.map(
+                lambda cell: cell if cell in known else spellings.get(cell.casefold().removesuffix(".0"), cell)
+            )
         # A pick that was not shown makes the answer invalid; it is no fault of the file.
         return reading.option_ids(pick)[0]
 

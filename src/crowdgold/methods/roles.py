@@ -92,7 +92,18 @@ def word_ranges(data: Answers, passages: Passages, row: Ints, first: Ints, last:
         "local_last": local[1],
     }
     unit = data.row_unit[row]
-    table = {"row": row, "answer": data.row_answer[row], "unit": unit, "first": first, "last": last}
+    placed = (last > first) & (last <= passages.count[data.unit_item[unit]])
+    edges = np.zeros((2, len(row)), dtype=np.intp)
+    edges[:, placed] = passages.characters(data.unit_item[unit][placed], first[placed], last[placed])
+    table = {
+        "start": edges[0],
+        "end": edges[1],
+        "row": row,
+        "answer": data.row_answer[row],
+        "unit": unit,
+        "first": first,
+        "last": last,
+    }
     return pd.DataFrame(table | {name: column[data.unit_item[unit]] for name, column in landmarks.items()})
 
 
@@ -219,7 +230,7 @@ class Roles(Method):
         (span, support, consensus), state = self._canonical(None)
         vote, expected = self._vote(None)
         labelled = state == ""
-        passages = Passages(self.data.items["text"])
+        passages = self.data.passages
         spans, text = self._spelled(span, passages)
         voted = self._spelled(vote & labelled[self.marks.segment_unit], passages)[0]
         status = self.status(self.aggregate(["canonical"])["canonical"])

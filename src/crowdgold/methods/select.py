@@ -21,7 +21,9 @@ class SelectIntake(Intake):
     layout = Layout(("item", "option", "worker|submission"), optional=("value",), answers=("value", "option"))
 
     def unpack(self, sheet: Sheet, problems: Problems) -> Sheet:
-        return unpack.ticks(sheet)
+        nothing = {cells.caseless(word) for word, value in self.task.values.items() if value in ("", "null", "~")}
+        renamed = self.task.rename.get("option", {})
+        return unpack.ticks(sheet, lambda tick: "" if cells.caseless(tick) in nothing else renamed.get(tick, tick))
 
     def parse(self, reading: Reading) -> Fields:
         option, (worded, _) = reading.options("option"), reading.worded()
@@ -39,6 +41,8 @@ class SelectIntake(Intake):
         zeros = (value == 0) & named
         ticks_only = ~any_by(file, zeros, count_of(file))[file]
         if not len(reading.catalog.options):
+            advice = "was ticked but not shown; map it under `rename`, or under `values` to null if it means none"
+            reading.complain(~sheet["unshown"].blank(), "option", lambda row: f"{quoted(option[row])} {advice}")
             ticks_only &= ~(valued & zeros.any()) & reading.live
             for row in np.flatnonzero(ticks_only)[:1]:
                 cause = "lists only what was ticked, so the study needs an `options` table of what was offered"

@@ -12,6 +12,7 @@ from typing import Any
 from crowdgold.errors import InputError, Problem, Problems, refusal
 from crowdgold.files import read_json, write_json, write_text
 from crowdgold.pipeline.plan import Plan
+from crowdgold.pipeline.progress import reporting
 
 # Jobs share a process, and libraries with circular imports do not load safely from two threads.
 _importing = threading.Lock()
@@ -39,7 +40,8 @@ def run_stage(plan: Plan, step: str, log: str, *arguments: Any) -> bool:
     try:
         with _importing:
             stage = importlib.import_module(f"crowdgold.stages.{step}")
-        said = stage.run(plan, *arguments) or "done"
+        with reporting(" ".join(map(str, (step, *arguments)))):
+            said = stage.run(plan, *arguments) or "done"
         write_text(Path(log), f"{said}\n{time.perf_counter() - started:.2f} s\n")
     except (InputError, OSError) as error:
         failure = error if isinstance(error, InputError) else disk_fault(error, plan.root)

@@ -1,5 +1,6 @@
 """What the workflow does before its first job and after its last. The one module that knows Snakemake."""
 
+import gc
 import os
 import sys
 import threading
@@ -15,18 +16,13 @@ from crowdgold.pipeline import products
 from crowdgold.pipeline.folder import ResultsFolder, remove
 from crowdgold.pipeline.job import disk_fault, gathered_problems, run_stage
 from crowdgold.pipeline.plan import Plan, snapshot_variable
+from crowdgold.pipeline.progress import say
 from crowdgold.study.inputs import ensure_key, key_path
 from crowdgold.study.load import Document, load_study, results_folder
 
 BASE_MEGABYTES = 1000
 MEGABYTES_PER_INPUT_MEGABYTE = 20
 SECONDS_PER_INPUT_MEGABYTE = 2
-
-
-def say(text: str) -> None:
-    """Never fails on a terminal that cannot show α."""
-    encoding = sys.stderr.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding), file=sys.stderr, flush=True)
 
 
 def problem_report(problems: object) -> str:
@@ -69,6 +65,8 @@ def _withdraw_findings(path: Path) -> None:
 
 
 def load_plan(workflow: Any, config: Mapping[str, Any], example: Path) -> Plan:
+    # Imports and readers make millions of objects and almost no cycles.
+    gc.set_threshold(200_000)
     with _stopping_on_bad_input(Path.cwd()):
         path = _study_path(workflow, config, example)
         if not workflow.is_main_process and (snapshot := os.environ.get(snapshot_variable(path))):

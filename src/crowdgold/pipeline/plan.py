@@ -31,9 +31,19 @@ TASK_STEPS = {
     "project": ("measure", "resample"),
     "allocate": ("plan", "resample"),
     "release": (),
-    "pay": ("measure", "publish"),
 }
-STUDY_STEPS = ("contrast", "verify", "tabulate", "record", "write_paper", "draw", "report", "describe", "summarize")
+STUDY_STEPS = (
+    "contrast",
+    "verify",
+    "tabulate",
+    "record",
+    "write_paper",
+    "draw",
+    "report",
+    "describe",
+    "summarize",
+    "pay",
+)
 TABLES_READ = {"ingest": ("items", "options", "inputs"), "filter": ("checks", "known"), "label": ("corrections",)}
 # Gzip shrinks such tables about this much.
 UNPACKING = 8
@@ -87,6 +97,7 @@ class Plan(BaseModel):
                 content = {os.path.relpath(path, self.path.parent): each for path, each in read.items()}
                 extra = self._also_depends_on(step, name, key)
                 fingerprints[f"{step}/{name}"] = digest([settings, content, extra, _code(step)])[:20]
+        paid = files.of(self.source.resolve(self.study.paid)) if self.study.paid else None
         files.save()
         everything = self.study.model_dump(mode="json", exclude={"shards", "results"})
         measured = [(name, task.of_stage("measure")) for name, task in self.study.tasks.items()]
@@ -94,6 +105,7 @@ class Plan(BaseModel):
             "contrast": [measured, self.study.also_without],
             "verify": list(self.study.tasks),
             "tabulate": [list(self.study.tasks), self.study.also_without],
+            "pay": [everything, paid],
             "record": [everything, sorted(hashes.values())],
         }
         for step in STUDY_STEPS:
@@ -112,8 +124,6 @@ class Plan(BaseModel):
             yield from (folder / table for folder in sorted(folders) for table in inputs.PHITAG_TABLES)
         if step == "filter":
             yield from inputs.id_files(source, self.study.blocklist).values()
-        if step == "pay" and self.study.paid:
-            yield source.resolve(self.study.paid)
 
     def _also_depends_on(self, step: str, name: str, key: bytes) -> object:
         task = self.study.tasks[name]

@@ -15,11 +15,6 @@ def paper_files(plan: Plan) -> list[Path]:
     return [plan.layout.paper(name) for name in (*tables, "methods.md", "methods.tex", "references.bib")]
 
 
-def pay_files(plan: Plan, task: str) -> list[Path]:
-    names = ("approve.txt", "bonus.txt", "review.csv", "review.parquet", "bonus.csv", "bonus.parquet")
-    return [plan.layout.private("pay", task, name) for name in names]
-
-
 def results(plan: Plan) -> list[Path]:
     """All that the default run hands to the user."""
     layout, tasks = plan.layout, list(plan.study.tasks)
@@ -33,7 +28,7 @@ def results(plan: Plan) -> list[Path]:
         layout.paper("figures"),
         layout.release("README.md"),
         *(layout.release(task) for task in tasks),
-        *(path for task in plan.tasks_where(prolific=True) for path in pay_files(plan, task)),
+        *([layout.private("pay")] if plan.tasks_where(prolific=True) else []),
         *(layout.root / name for name in ("report.html", "run.json", "summary.txt")),
     ]
 
@@ -55,11 +50,7 @@ def label_stamps(plan: Plan) -> list[Path]:
 def stamps(plan: Plan) -> list[Path]:
     """Asked for by name, since Snakemake does not remake a missing input of a finished job."""
     tasks = list(plan.study.tasks)
-    only = {
-        "compare": plan.tasks_where(reference=True),
-        "allocate": adaptive_tasks(plan),
-        "pay": plan.tasks_where(prolific=True),
-    }
+    only = {"compare": plan.tasks_where(reference=True), "allocate": adaptive_tasks(plan)}
     steps = dict.fromkeys(("agree", "replicate", "project", "release"), tasks) | only
     later = [plan.stamp(step, task) for step, names in steps.items() for task in names]
     return [*label_stamps(plan), *later, *map(plan.stamp, STUDY_STEPS)]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from crowdgold.publish.findings import Findings, plural
+from crowdgold.errors import plural
+from crowdgold.publish.findings import Findings
 from crowdgold.storage import read_table
 
 MUCH_EXCLUDED = 0.35
@@ -43,9 +44,11 @@ def _of_task(findings: Findings, name: str) -> Iterator[str]:
             yield f"the mean {title} {note.split(';')[0]}"
     wage = findings.get(name, "hourly_wage")
     if wage and wage.value < LOWEST_WAGES.get(study.currency, study.hourly_wage) and not findings.is_reference(name):
-        yield f"pay came to {findings.money(wage)} an hour, which is low; the target is {study.hourly_wage:g}"
-    if task.prolific and task.pay is None and task.reward is None:
-        yield "the bonus list is empty, because neither `pay` nor `reward` is set"
+        yield f"pay came to {findings.money(wage)} an hour before any bonus, which is low; the target is {study.hourly_wage:g}"
+    if task.prolific and task.pay is None:
+        yield "the bonus list is empty, because `pay` is not set"
+    if read["unlisted"]:
+        yield f"{plural(read['unlisted'], 'worker')} in no Prolific export, and so in no pay list; see private/pay/"
 
 
 def attention(findings: Findings) -> list[tuple[str, str]]:
@@ -53,6 +56,9 @@ def attention(findings: Findings) -> list[tuple[str, str]]:
     workers = read_table(findings.plan.layout.table("workers"))
     flagged = workers[workers["straight_lining"] | workers["position_habit"]]["task"].value_counts()
     points = []
+    for key in ("withdrawn", "blocklist"):
+        if absent := set.intersection(*(set(findings.read(name)["absent"][key]) for name in findings.tasks())):
+            points.append((key, f"{plural(len(absent), 'id')} matching no worker in any task; check the spelling"))
     for name in findings.tasks():
         points += [(name, point) for point in _of_task(findings, name)]
         if name in flagged:

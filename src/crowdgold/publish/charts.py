@@ -82,7 +82,12 @@ def _roles(findings: Findings) -> Dots:
         ):
             numbers = findings.keyed(name, metric, "", by)
             series[name] |= {f"{title}: {key}": numbers[key] for key in in_order(set(numbers))[:MOST_GROUPS]}
-    return Dots("Word overlap by role and by the experts' status, with 95% intervals.", "Word overlap", series)
+    judged = any(findings.plan.study.tasks[name].reference for name in series)
+    return Dots(
+        "Word overlap by role" + " and by the experts' status" * judged + ". Lines are 95% intervals.",
+        "Word overlap",
+        series,
+    )
 
 
 def _budget(findings: Findings) -> Curves:

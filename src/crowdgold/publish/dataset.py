@@ -13,7 +13,6 @@ from crowdgold.methods.choice import Choice
 from crowdgold.methods.maxdiff import MaxDiff
 from crowdgold.methods.roles import Roles
 from crowdgold.publish.json_lines import write_json_lines
-from crowdgold.spans.words import Passages
 
 
 def _spans(method: Roles) -> pd.DataFrame:
@@ -22,13 +21,9 @@ def _spans(method: Roles) -> pd.DataFrame:
     unplaced = (ranges["last"] > ranges["words"]).to_numpy()
     keep = ~(unplaced & ranges["row"].duplicated().to_numpy())
     ranges, unplaced = ranges[keep], unplaced[keep]
-    found = (ranges["last"] > ranges["first"]).to_numpy() & ~unplaced
-    item = method.data.unit_item[ranges["unit"].to_numpy(int)][found]
-    edges = np.full((2, len(ranges)), np.nan)
-    words = (ranges[name].to_numpy()[found] for name in ("first", "last"))
-    edges[:, found] = Passages(method.data.items["text"]).characters(item, *words)
-    table = pd.DataFrame({"row": ranges["row"].to_numpy(int), "start": edges[0], "end": edges[1], "unplaced": unplaced})
-    return table.astype({"start": "Int64", "end": "Int64"})
+    table = ranges[["row", "start", "end"]].astype({"start": "Int64", "end": "Int64"}).reset_index(drop=True)
+    table.loc[table["end"] == 0, ["start", "end"]] = pd.NA
+    return table.assign(unplaced=unplaced)
 
 
 def answers_table(method: Method) -> pd.DataFrame:

@@ -15,7 +15,6 @@ from crowdgold.methods.choice import Choice
 from crowdgold.methods.likert import Likert
 from crowdgold.methods.roles import Roles
 from crowdgold.methods.select import Select
-from crowdgold.spans.words import Passages
 
 MOST_ITEMS = 1000
 MOST_OPTIONS = 30
@@ -83,11 +82,7 @@ def _marked(method: Roles, items: Ints) -> dict[tuple[str, str], list[list[list[
     data, prepared = method.data, method.prepared
     item = data.unit_item[prepared["unit"].to_numpy(int)]
     placed = prepared[np.isin(item, items) & (prepared["last"] <= prepared["words"])]
-    distinct, passage = np.unique(item[placed.index], return_inverse=True)
-    found = (placed["last"] > placed["first"]).to_numpy()
-    edges = np.zeros((len(placed), 2), dtype=int)
-    words = (placed[name].to_numpy()[found] for name in ("first", "last"))
-    edges[found] = np.column_stack(Passages(data.items["text"].iloc[distinct]).characters(passage[found], *words))
+    edges = placed[["start", "end"]].to_numpy()
     marks: dict[tuple[str, str], dict[int, list[list[int]]]] = {}
     for unit, answer, edge in zip(placed["unit"], placed["answer"], edges.tolist(), strict=True):
         key = data.item_ids[data.unit_item[unit]], data.options[unit].casefold()
@@ -142,6 +137,9 @@ def explorer(
 ) -> Entry:
     """As many items as fit into `room` bytes, and how many there are."""
     top = disputed.dropna().head(MOST_ITEMS)
+    # What could never fit is not worth preparing.
+    options = np.minimum(np.bincount(method.cluster, minlength=1)[top["at"].to_numpy()], 10 * MOST_OPTIONS)
+    top = top[np.cumsum(options) <= MOST_ITEMS * MOST_OPTIONS]
     entries, chosen, bins = list(_contexts(method, top)), top["at"].to_numpy(), list[str]()
     if isinstance(method, Roles):
         _roles(method, reference, labels, chosen, entries)

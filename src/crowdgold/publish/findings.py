@@ -118,7 +118,3 @@ class Findings:
 
     def money(self, number: Number, digits: int = 2) -> str:
         return f"{number.fixed(digits)} {self.plan.study.currency}" if number else NOTHING
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from crowdgold.publish.findings import SIMULATED, Findings, plural
+from crowdgold.errors import plural
+from crowdgold.publish.findings import SIMULATED, Findings
 from crowdgold.publish.markup import latex, markdown
 
 BIBLIOGRAPHY = Path(__file__).parent / "templates" / "references.bib"
@@ -64,6 +65,9 @@ def _sentences(findings: Findings, name: str) -> Iterator[str]:
     usual = plural(findings.count(name, "answers_per_item"), "kept answer")
     size = f"{plural(items, 'item')}, with typically {usual} each"
     yield f"In the task {name}, {who} {filled(ASKED[task.method])}: {size}."
+    if task.budget or task.precision:
+        by = "the doubt that its earlier answers left" if task.method == "choice" else "the variance in its group"
+        yield f"Answers were bought in rounds, {findings.count(name, 'answers') / items:.1f} an item on average, each item's number following {by}."
     submissions = findings.variants(name, "submissions")
     kept = submissions.pop("kept")
     if submissions:
@@ -88,7 +92,8 @@ def _sentences(findings: Findings, name: str) -> Iterator[str]:
         yield (
             f"We paid {each}{findings.money(cost)} in all"
             + f", or {findings.money(wage)} an hour at the median time" * bool(wage)
-            + "."
+            + ", before bonuses." * bool(findings.plan.study.paid)
+            + "." * (not findings.plan.study.paid)
         )
 
 

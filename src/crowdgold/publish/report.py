@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 import pandas as pd
 
+from crowdgold.errors import plural
 from crowdgold.files import read_json
 from crowdgold.publish.attention import attention
 from crowdgold.publish.charts import charts
@@ -80,7 +81,17 @@ def _confusions(findings: Findings) -> Table:
     pairs = read_table(findings.plan.layout.table("confusions"))
     pairs = pairs[pairs["task"].isin(findings.crowds())]
     top = pairs.iloc[(-pairs["pairs"] * pairs["share"]).argsort(kind="stable")[:MOST_CONFUSIONS]]
-    rows = [[*map(str, row[:4]), f"{row[4]:,}", f"{row[5]:.0%}"] for row in top.itertuples(index=False)]
+    rows = [
+        [
+            row["task"],
+            row["group"],
+            row["option_label"] or row["option"],
+            row["other_label"] or row["other"],
+            f"{row['pairs']:,}",
+            f"{row['share']:.0%}",
+        ]
+        for row in top.to_dict("records")
+    ]
     note = "Pairs of answers that favour one each, and their share of all pairs that favour either."
     return Table(
         "Options that workers confuse", ["Task", "Group", "Option", "Taken for", "Pairs", "Share"], [rows], [note], 4
@@ -93,7 +104,15 @@ def _comparisons(findings: Findings) -> list[dict[str, Any]]:
         for metric, title in DIFFERENCES.items():
             if number := findings.get(first, metric, second):
                 ahead = first if number.low > 0 else second if number.high < 0 else ""
-                outcome = "" if metric == "cross_task" else f"{ahead} is better" if ahead else "no clear difference"
+                outcome = (
+                    ""
+                    if metric == "cross_task"
+                    else f"{ahead} is better"
+                    if ahead
+                    else "no clear difference"
+                    if number.interval()
+                    else "too few items to tell"
+                )
                 rows.append({"task": first, "other": second, "metric": metric, "title": title, "outcome": outcome})
     return rows
 
@@ -128,6 +147,7 @@ def report(findings: Findings, items: dict[str, Any]) -> str:
     return environment.get_template("report.html").render(
         findings=findings,
         study=findings.plan.study,
+        plural=plural,
         simulated=SIMULATED,
         maxdiff_note=MAXDIFF_NOTE,
         marks=(TENTATIVE, RELIABLE),

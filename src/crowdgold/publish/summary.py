@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from crowdgold.errors import plural
 from crowdgold.publish.attention import attention
-from crowdgold.publish.findings import SIMULATED, Findings, plural
+from crowdgold.publish.findings import SIMULATED, Findings
 
 
 def _task_lines(findings: Findings, name: str) -> Iterator[str]:

@@ -12,10 +12,10 @@ from crowdgold.errors import InputError, Problem, quoted
 from crowdgold.methods.intake import Intake, flag_of, text_of
 from crowdgold.quality.ledger import Ledger
 from crowdgold.quality.submissions import Submissions
+from crowdgold.quality.withdrawal import WITHDRAWN
 from crowdgold.readers.catalog import Catalog
 from crowdgold.readers.cells import caseless
 
-WITHDRAWN = "withdrawn"
 # Fewer known answers than this cannot tell a poor worker from an unlucky one.
 FEWEST_KNOWN = 3
 
@@ -116,11 +116,17 @@ def apply_filters(
     for reason in sorted(set(preset.values) - {"", WITHDRAWN}):
         ledger.exclude_rows(preset.each(reason.__eq__, bool), reason)
     if criteria.blocked:
-        exclude_submissions_of(found.worker_ids.each(criteria.blocked.__contains__, bool)[found.worker], "blocked")
+        exclude_submissions_of(
+            found.worker_ids.each(lambda id_: id_.casefold() in criteria.blocked, bool)[found.worker], "blocked"
+        )
     if criteria.checks is not None:
         ledger.exclude_submissions(_failed_checks(rows, ledger, catalog, criteria.checks), "check_failed")
     if task.min_seconds is not None:
-        ledger.exclude_submissions(per_submission(rows, found.submission, "seconds") < task.min_seconds, "too_fast")
+        ledger.exclude_submissions(
+            per_submission(rows, found.submission, "own_seconds" if "own_seconds" in rows else "seconds")
+            < task.min_seconds,
+            "too_fast",
+        )
     rows = intake.screen(rows, ledger)
     ledger.exclude_rows(_repeated(rows, intake, found, ledger.kept), "repeated")
     if criteria.known:

@@ -8,11 +8,14 @@ import pandas as pd
 from crowdgold.arrays import any_by, combine, count_of, first_of, total
 from crowdgold.column import Column
 from crowdgold.methods.intake import text_of
-from crowdgold.pseudonyms import SHORTEST_TELLING_ID, Pseudonyms
-from crowdgold.quality.filters import WITHDRAWN, per_submission, rejected_rows
+from crowdgold.pseudonyms import SHORTEST_EMBEDDED_ID, Pseudonyms
+from crowdgold.quality.filters import per_submission, rejected_rows
 from crowdgold.quality.ledger import KEPT, Ledger
 from crowdgold.quality.submissions import Submissions
+from crowdgold.quality.withdrawal import WITHDRAWN
 
+# A shorter id, such as 1 or A, stands in a path by chance unless the file is that worker's alone.
+SHORTEST_TELLING_ID = 3
 UNPAID = ("not_a_response", "skipped", "no_design")
 
 
@@ -20,44 +23,43 @@ def public_paths(
     rows: pd.DataFrame, paths: list[str], pseudonyms: Pseudonyms, withdrawn: frozenset[str]
 ) -> dict[str, str]:
     """Each path with the platform ids in it replaced."""
-    file = text_of(rows, "file")
-    owners: dict[str, list[str]] = {path: [] for path in paths}
+    file, worker = text_of(rows, "file"), text_of(rows, "worker")
     pieces = {path: _pieces(path) for path in paths}
-    for name in ("worker", "submission", "session"):
-        if name not in rows:
-            continue
-        ids = text_of(rows, name)
-        first = first_of(file.codes, len(file.values))
-        shared = any_by(file.codes, ids.codes != ids.codes[first][file.codes], len(first)) if len(rows) else first < 0
-        for path, row in zip(file.values[~shared], first[~shared], strict=True):
-            owners.setdefault(path, []).extend([ids[row]] * (name == "worker" or len(ids[row]) >= SHORTEST_TELLING_ID))
-        telling = set(ids.values).intersection(piece for each in pieces.values() for piece in each)
-        for path in paths:
-            owners[path] += sorted(pieces[path] & telling)
-    # A Potato folder is named after its worker even if they answered nothing.
-    for path in paths:
-        owners[path] += re.findall(r"([^/]+)/user_state\.json$", path)
-    public = {path: pseudonyms.path(path, dict.fromkeys(ids)) for path, ids in owners.items()}
-    # Not even a pseudonym may remain of a worker who withdrew.
-    return public | {
-        path: f"({WITHDRAWN})"
-        for path in paths
-        if pseudonyms.path(path, withdrawn) != path
-        and (
-            withdrawn & pieces[path]
-            or any(id_.startswith(WITHDRAWN) for id_ in owners[path])
-            or withdrawn & {*owners[path]}
-        )
+    anywhere = set[str]().union(*pieces.values())
+    # Of a file that is one worker's alone, even the shortest id may be in the name.
+    first = first_of(file.codes, len(file.values))
+    shared = any_by(file.codes, worker.codes != worker.codes[first[file.codes]], len(first))
+    owner = dict(
+        zip(file.values[~shared & (first >= 0)], worker.take(first[~shared & (first >= 0)]).texts(), strict=True)
+    )
+    telling = {
+        id_.casefold(): id_
+        for name in ("session", "submission", "worker")
+        if name in rows
+        for id_ in text_of(rows, name).values
+        if len(id_) >= (SHORTEST_TELLING_ID if name == "worker" else SHORTEST_EMBEDDED_ID)
+        and id_.casefold() in anywhere
     }
+    public = {}
+    for path in paths:
+        # A Potato folder is named after its worker even if they answered nothing.
+        ids = [owner.get(path, ""), *re.findall(r"([^/]+)/user_state\.json$", path)]
+        ids += sorted(telling[piece] for piece in pieces[path] if piece in telling)
+        # Not even a pseudonym may remain of a worker who withdrew.
+        gone = ids[0].startswith(f"{WITHDRAWN} ") or any(
+            len(id_) >= SHORTEST_TELLING_ID for id_ in withdrawn & pieces[path]
+        )
+        public[path] = f"({WITHDRAWN})" if gone else pseudonyms.path(path, dict.fromkeys(ids))
+    return public
 
 
 def _pieces(path: str) -> set[str]:
-    """The runs of a path's words that are long enough to be told for an id."""
+    """The runs of a path's words, in lower case."""
     pieces = set()
-    for name in path.split("/"):
+    for name in path.casefold().split("/"):
         words = list(re.finditer(r"[^\W_]+", name))
         pieces |= {name[a.start() : b.end()] for at, a in enumerate(words) for b in words[at:]}
-    return {piece for piece in pieces if len(piece) >= SHORTEST_TELLING_ID}
+    return pieces
 
 
 def submissions_table(rows: pd.DataFrame, found: Submissions, ledger: Ledger) -> pd.DataFrame:

@@ -52,6 +52,8 @@ def ids(sheet: Sheet, name: str, problems: Problems, required: Mask | bool = Fal
 
 def number(text: str) -> float:
     """NaN for a blank, and infinity for anything that is not clearly one number."""
+    if text.isascii() and text.replace(".", "", 1).isdigit():
+        return float(text)
     text = unicodedata.normalize("NFKC", text).strip().replace("\N{MINUS SIGN}", "-")
     if not text:
         return np.nan

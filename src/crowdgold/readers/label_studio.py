@@ -77,7 +77,16 @@ def read(file: InputFile, request: Request) -> Export:
             line += 1
             # A task that was given only other questions is no part of this one.
             if not asked or not answered or answered & asked:
-                packed = json.dumps({name: answers.get(name, "") for name in sorted(asked)}) if together else ""
+                packed = (
+                    json.dumps(
+                        {
+                            name: answers.get(name, "")
+                            for name in sorted(asked if method == "gapfill" else (asked & answered or asked))
+                        }
+                    )
+                    if together
+                    else ""
+                )
                 records.append(record | answers | {ALL_QUESTIONS: packed})
                 lines.append(line)
     sheet = Sheet.of_records(file.name, records, lines)

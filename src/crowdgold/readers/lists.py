@@ -1,8 +1,11 @@
 """The small tables that steer a task: worker lists, known answers, corrections and bonuses paid."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
+from crowdgold.arrays import total
 from crowdgold.column import Column
 from crowdgold.errors import Problems, quoted
 from crowdgold.readers import cells
@@ -17,19 +20,19 @@ WORKER_HEADERS = ("worker", "WorkerId", "Participant id", "id")
 
 
 def read_ids(source: StudyFile, entries: list[str]) -> frozenset[str]:
-    """The ids among the entries, and those in the files: one to a line, or a table's worker column."""
+    """In lower case, the ids among the entries and in the files: one to a line, or a table's worker column."""
     files = id_files(source, entries)
     ids = [entry for entry in entries if entry not in files]
     for path in files.values():
         file = input_file(source, path)
         if file.suffix in (".txt", ""):
-            ids += file.text().replace(",", "\n").splitlines()
+            ids += re.split(r"[\r\n\t,;]", file.text())
             continue
         sheet = file.table(WORKER_HEADERS)
         header = next(filter(None, map(sheet.header, WORKER_HEADERS)), None)
         # With no header, the first line is an id too.
         ids += [*sheet[header].values] if header else [id_ for h, c in sheet.columns.items() for id_ in (h, *c.values)]
-    return frozenset(filter(None, map(cells.clean, ids)))
+    return frozenset(filter(None, (cells.clean(id_).casefold() for id_ in ids)))
 
 
 def read_known(source: StudyFile, name: str, catalog: Catalog) -> dict[tuple[str, str], str]:
@@ -76,17 +79,13 @@ def read_corrections(source: StudyFile, name: str, items: pd.DataFrame) -> pd.Da
     return table[(item >= 0) & ~(undecided & quote.blank())]
 
 
-def read_paid(source: StudyFile) -> pd.DataFrame:
-    """Bonuses already paid."""
-    problems = Problems()
+def read_paid(source: StudyFile) -> dict[str, float]:
+    """The bonuses that each worker has had so far."""
     if not source.study.paid:
-        return pd.DataFrame({"worker": pd.Series(dtype="str"), "task": pd.Series(dtype="str"), "amount": np.zeros(0)})
-    sheet = open_table(source, source.resolve(source.study.paid), ["worker", "amount"], ["task"])
+        return {}
+    sheet, problems = open_table(source, source.resolve(source.study.paid), ["worker", "amount"]), Problems()
     amount = cells.numbers(sheet, "amount", problems, "; write the amount in whole currency units, as 1.50")
     sheet.complain(problems, sheet["amount"].map(cells.clean).blank(), "amount", lambda _: "is empty")
-    task = sheet["task"].map(cells.clean)
-    stray = ~task.each(lambda each: not each or each in source.study.tasks, bool)
-    sheet.complain(problems, stray, "task", lambda row: unknown("task", task[row], source.study.tasks, "in the study"))
-    worker = cells.ids(sheet, "worker", problems, required=True)
+    worker = cells.ids(sheet, "worker", problems, required=True).map(lambda id_: id_.removeprefix("'"))
     problems.raise_any()
-    return pd.DataFrame({"worker": worker.series(), "task": task.series(), "amount": amount})
+    return dict(zip(worker.values, total(worker.codes, amount, len(worker.values)).tolist(), strict=True))

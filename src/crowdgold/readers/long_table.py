@@ -1,7 +1,6 @@
 """Validates a sheet of responses into the long table: typed columns, and each row's file and line."""
 
 import re
-from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -10,35 +9,12 @@ from crowdgold.arrays import Mask, combine, first_of
 from crowdgold.column import Column
 from crowdgold.errors import Problems
 from crowdgold.methods.intake import Fields, Intake, Reading
-from crowdgold.quality.filters import WITHDRAWN
 from crowdgold.readers import cells
 from crowdgold.readers.catalog import Catalog, parse_items
 from crowdgold.readers.prolific import REJECTED
 from crowdgold.readers.responses import ITEM_FIELDS
 from crowdgold.readers.sheet import Sheet
 from crowdgold.readers.times import times
-
-# All that stays of a withdrawn worker's rows: that a place was used and paid for.
-OUTLIVES_WITHDRAWAL = ("item", "page", "status", "rejected", "reward")
-
-
-def _without_withdrawn(sheet: Sheet, withdrawn: Collection[str]) -> Sheet:
-    gone = sheet["worker"].each(lambda id_: cells.clean(id_) in withdrawn, bool)
-    if not gone.any():
-        return sheet
-
-    def replaced(name: str, by: Column) -> Column:
-        return Column.concat([sheet[name], by]).take(np.arange(len(sheet)) + len(sheet) * gone).compact()
-
-    def numbered(name: str) -> Column:
-        ids = sheet[name].map(cells.clean).sorted()
-        return Column.of(f"{WITHDRAWN} {at}" if id_ else "" for at, id_ in enumerate(ids.values)).take(ids.codes)
-
-    blank = Column.constant("", len(sheet))
-    columns = {name: replaced(name, blank) for name in sheet.columns if name not in OUTLIVES_WITHDRAWAL}
-    columns |= {name: replaced(name, numbered(name)) for name in ("worker", "submission") if name in sheet}
-    columns["excluded"] = replaced("excluded", Column.constant(WITHDRAWN, len(sheet)))
-    return sheet.with_columns(columns)
 
 
 def _with_own_items(sheet: Sheet, item: Column, live: Mask, catalog: Catalog, problems: Problems) -> Catalog:
@@ -64,9 +40,7 @@ def _envelope(reading: Reading) -> Fields:
     sheet, problems = reading.sheet, reading.problems
     fields: Fields = {name: cells.ids(sheet, name, problems) for name in ("worker", "submission") if name in sheet}
     fields |= {name: sheet[name].map(cells.clean) for name in ("check", "session", "page", "excluded") if name in sheet}
-    moments = {
-        name: times(sheet, name, reading.task.dates, problems) for name in ("submitted", "started") if name in sheet
-    }
+    moments = times(sheet, [name for name in ("started", "submitted") if name in sheet], reading.task.dates, problems)
     if "submitted" in moments:
         fields["submitted"] = moments["submitted"]
     if "seconds" in sheet or len(moments) == 2:
@@ -119,11 +93,8 @@ def _unshown_options(reading: Reading) -> Mask:
     return np.asarray(np.logical_and(wide[sheet.origin] & stray, sheet["value"].map(cells.clean).blank()))
 
 
-def long_table(
-    sheet: Sheet, intake: Intake, catalog: Catalog, withdrawn: Collection[str], problems: Problems
-) -> tuple[pd.DataFrame, Catalog]:
+def long_table(sheet: Sheet, intake: Intake, catalog: Catalog, problems: Problems) -> tuple[pd.DataFrame, Catalog]:
     """The rows in the order of file and line, and the catalog with any items that they describe."""
-    sheet = _without_withdrawn(sheet, withdrawn)
     live = sheet["excluded"].blank()
     if not live.all():
         # What a preview or a skipped page holds is no answer, and must not stop the run.
@@ -131,7 +102,7 @@ def long_table(
         blank = Column.constant("", 1)
         rows = np.where(live, np.arange(len(sheet)), len(sheet))
         sheet = sheet.with_columns({name: Column.concat([sheet[name], blank]).take(rows).compact() for name in answers})
-    given = cells.ids(sheet, "item", problems, required=live & ("item" in sheet))
+    given = cells.ids(sheet, "item", problems, required=live & ("item" in sheet) & sheet["page"].blank())
     reading = Reading(sheet, intake.task, catalog, given, live, problems)
     item = reading.renamed("item", given)
     catalog.check_items(sheet, item, live, problems)

@@ -1,6 +1,5 @@
 """MTurk batch results, and Turkle's, which copy their layout."""
 
-import html
 from collections import defaultdict
 from typing import Any
 
@@ -82,12 +81,7 @@ def _with_ticks(sheet: Sheet) -> Sheet:
     """`Answer.name.value` columns of true and false become `Answer.name`, with the values that are true."""
     boxes = defaultdict(list)
     for header, column in sheet.columns.items():
-        states = {cell.strip().casefold() for cell in column.values}
-        if (
-            header.casefold().startswith("answer.")
-            and header.count(".") > 1
-            and {""} != states <= {"", "true", "false"}
-        ):
+        if header.casefold().startswith("answer.") and header.count(".") > 1 and _is_box(column):
             boxes[_box_name(sheet, header)].append(header)
     ticks = {}
     for name, headers in boxes.items():
@@ -102,21 +96,25 @@ def _with_ticks(sheet: Sheet) -> Sheet:
     return sheet.with_columns(ticks)
 
 
+def _is_box(column: Column) -> bool:
+    return {""} != {cell.strip().casefold() for cell in column.values} <= {"", "true", "false"}
+
+
 def _box_name(sheet: Sheet, header: str) -> str:
     """A value may hold dots, as in `bank.n.1`; a name does so only if it is a column of its own."""
     pieces = header.split(".")
     names = [".".join(pieces[:count]) for count in range(len(pieces) - 1, 1, -1)]
-    return next((name for name in names if name in sheet), names[-1])
+    return next((name for name in names if name in sheet and not _is_box(sheet[name])), names[-1])
 
 
 def _inputs_named(sheet: Sheet, answer: Column) -> Column:
     """A box whose value is `sense2` stands for that row's `Input.sense2`."""
-    names = sorted({part for cell in answer.values for part in parts(cell)})
-    headers = [sheet.header(f"Input.{name}") for name in names]
-    if not names or not all(headers):
+    names = sorted({part for cell in answer.values for part in parts(cell) if sheet.header(f"Input.{part}")})
+    if not names:
         return answer
 
     def resolved(cell: str, *inputs: str) -> str:
-        return one_or_list([clean(html.unescape(inputs[names.index(part)])) for part in parts(cell)])
+        given = dict(zip(names, inputs, strict=True))
+        return one_or_list([clean(given.get(part, part)) for part in parts(cell)])
 
-    return Column.zipped([answer, *(sheet[str(header)] for header in headers)], resolved)
+    return Column.zipped([answer, *(sheet.named(f"Input.{name}") for name in names)], resolved)

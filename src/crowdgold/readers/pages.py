@@ -4,6 +4,7 @@ A page sends its id, the copy that it showed, and its answers by position, so no
 survive the platform's escaping.
 """
 
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,10 @@ def read_batch(folder: Path) -> dict[str, Any]:
     if version > BATCH_VERSION:
         raise refusal(folder / BATCH_RECORD, "was written by a later release of crowdgold; upgrade")
     return batch
+
+
+def text_mark(text: str) -> str:
+    return f"{zlib.crc32(text.encode()):08x}"
 
 
 def rotated(options: list[str], turn: int) -> list[str]:

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from crowdgold.column import Column
-from crowdgold.errors import Problems, quoted, refusal
-from crowdgold.readers.cells import clean
+from crowdgold.errors import InputError, Problems, quoted, refusal
+from crowdgold.readers.cells import clean, listed
 from crowdgold.readers.export import Export, Request, one_or_list, sole_question
 from crowdgold.readers.pages import ANSWER_FIELD
 from crowdgold.readers.sheet import Sheet
 from crowdgold.readers.tables import InputFile, cell_text, parse_cell
 from crowdgold.study.inputs import POTATO_STATE
+from crowdgold.study.methods import RATED
 
 # The kinds of scheme that can hold each method's answer, the likeliest first.
 KINDS = {
@@ -89,20 +89,59 @@ def _kind(labels: dict[str, Any]) -> str:
     return "point" if all(name.isdigit() for name in labels) else "ticks"
 
 
-def _record(visit: Visit, kinds: dict[str, set[str]]) -> dict[str, str]:
+def _kinds(visits: list[Visit]) -> dict[str, str]:
+    """Each scheme's kind, by all its answers: one answer alone can look like another kind's."""
+    seen = defaultdict(set)
+    for visit in visits:
+        for scheme, labels in visit.labels.items():
+            if labels:
+                seen[scheme].add(_kind(labels))
+        for scheme in visit.spans:
+            seen[scheme].add("spans")
+    return {
+        scheme: min(kinds, key=("rows", "spans", "ticks", "text", "pair", "point").index)
+        for scheme, kinds in seen.items()
+    }
+
+
+def _record(visit: Visit, kinds: dict[str, str]) -> dict[str, str]:
     cells = visit.cells | {"visit": f"{visit.cells['user_id']}/{visit.cells['instance_id']}"}
-    for scheme, stored in visit.labels.items():
-        if not (labels := {name: value for name, value in stored.items() if value not in (None, "", False)}):
-            continue
-        kinds[kind := _kind(labels)].add(scheme)
-        if kind == "pair":
+    for scheme, labels in visit.labels.items():
+        if labels and kinds[scheme] == "pair":
             cells |= {f"{scheme}.{pick}": cell_text(labels.get(pick)) for pick in ("best", "worst")}
-        whole = json.dumps(labels) if kind == "rows" else one_or_list(list(labels))
-        cells[scheme] = cell_text(labels["text_box"]) if kind == "text" else whole
-    for scheme, spans in visit.spans.items():
-        kinds["spans"].add(scheme)
-        cells[scheme] = cell_text(spans)
-    return cells
+        elif labels:
+            whole = json.dumps(labels) if kinds[scheme] == "rows" else one_or_list(list(labels))
+            cells[scheme] = cell_text(labels["text_box"]) if kinds[scheme] == "text" else whole
+    return cells | {scheme: cell_text(spans) for scheme, spans in visit.spans.items()}
+
+
+def _visits(file: InputFile) -> list[Visit]:
+    parse = _visits_in_json_lines if file.suffix in (".jsonl", ".json") else _visits_in_table
+    try:
+        return [
+            visit._replace(
+                labels={
+                    s: {k: v for k, v in given.items() if v not in (None, "", False)}
+                    for s, given in visit.labels.items()
+                },
+                spans=dict(visit.spans),
+            )
+            for visit in (_visits_in_state(file) if file.path.name == POTATO_STATE else parse(file))
+        ]
+    except InputError:
+        raise
+    except (KeyError, TypeError, AttributeError, ValueError):
+        raise refusal(file.name, "is not laid out as Potato's output, which names each instance and user") from None
+
+
+def _rows_shown(sheet: Sheet, inputs: Sheet | None, scheme: str) -> dict[str, str]:
+    """The data file's list of a scheme's rows, so that one left unrated counts as a blank."""
+    rated = {row for cell in sheet.named(scheme).values if isinstance(each := parse_cell(cell), dict) for row in each}
+    lists = {
+        name: {row for cell in sheet[name].values for row in listed(cell) or []}
+        for name in (inputs.columns if inputs else ())
+    }
+    return next(({"shown": name} for name, rows in lists.items() if rated and rated <= rows), {})
 
 
 def _joined(sheet: Sheet, inputs: Sheet) -> Sheet:
@@ -117,31 +156,35 @@ def _joined(sheet: Sheet, inputs: Sheet) -> Sheet:
 
 
 def read(file: InputFile, request: Request) -> Export:
-    parse = _visits_in_json_lines if file.suffix in (".jsonl", ".json") else _visits_in_table
-    kinds: dict[str, set[str]] = defaultdict(set)
-    try:
-        visits = list(_visits_in_state(file) if file.path.name == POTATO_STATE else parse(file))
-        records = [_record(visit, kinds) for visit in visits]
-    except (KeyError, TypeError, AttributeError, ValueError) as error:
-        if hasattr(error, "problems"):
-            raise
-        raise refusal(file.name, "is not laid out as Potato's output, which names each instance and user") from None
-    sheet = Sheet.of_records(file.name, records, (visit.line for visit in visits))
+    return read_together([file], request)
+
+
+def read_together(files: list[InputFile], request: Request) -> Export:
+    """A worker's file has only the schemes that they touched, so all workers' files are judged as one."""
+    problems, visits = Problems(), {}
+    for file in files:
+        with problems.collecting():
+            visits[file.name] = _visits(file)
+    problems.raise_any()
+    kinds = _kinds([visit for each in visits.values() for visit in each])
+    sheet = Sheet.concat(
+        [
+            Sheet.of_records(name, [_record(v, kinds) for v in each], (v.line for v in each))
+            for name, each in visits.items()
+        ]
+    )
     defaults = {"item": "instance_id", "worker": "user_id", "submission": "visit", "session": "session_id"}
     defaults |= {"seconds": "seconds", "submitted": "opened", "page_answers": ANSWER_FIELD}
     if ANSWER_FIELD in sheet or not len(sheet):
         return Export(sheet, defaults)
     task = request.task
-    # A worker who never touched a scheme has no entry for it.
-    untouched = [name for names in task.columns.values() for name in names if "{" not in name]
     sheet = _joined(sheet, request.inputs) if request.inputs else sheet
-    if file.path.name == POTATO_STATE:
-        blank = Column.constant("", len(sheet))
-        sheet = sheet.with_columns({name: blank for name in untouched if not sheet.header(name)})
-    schemes = next((kinds[kind] for kind in KINDS[task.method] if kinds[kind]), set())
-    found = sole_question(file, request, schemes)
+    fitting = ([scheme for scheme in kinds if kinds[scheme] == kind] for kind in KINDS[task.method])
+    found = sole_question(files[0], request, next(filter(None, fitting), []))
+    if task.method in RATED:
+        defaults |= _rows_shown(sheet, request.inputs, task.columns.get("value", [found.get("value", "")])[0])
     if task.method == "maxdiff":
-        return _best_worst(file, Export(sheet, defaults), request, found.get("best"))
+        return _best_worst(files[0], Export(sheet, defaults), request, found.get("best"))
     if task.method == "marking":
         defaults["passage"] = "text"
     return Export(sheet, defaults | found, {"offsets": "displayed"})

@@ -25,6 +25,8 @@ FIXED = {
 }
 NOT_ANSWERS = {"1", "2", "8", "9", "12", "17", "survey preview", "survey test", "spam", "imported spam"}
 UNANSWERED = "-99"
+# An empty list says that the question was seen, where an empty cell says nothing.
+SEEN = "[]"
 Rows = dict[str, str]
 
 
@@ -114,17 +116,19 @@ def _best_worst(sheet: Sheet, captions: dict[str, str], request: Request) -> dic
 
 def _packed(sheet: Sheet, rows: Rows, names: dict[str, str], as_ticks: bool) -> Column:
     def pack(*cells: str) -> str:
-        given = dict(zip(names.values(), map(clean, cells), strict=True))
-        if as_ticks:
-            return one_or_list([name for name, cell in given.items() if cell not in ("", "0")])
-        return json.dumps(given) if any(given.values()) else ""
+        if not any(map(clean, cells)):
+            return ""
+        given = {name: "" if cell == SEEN else clean(cell) for name, cell in zip(names.values(), cells, strict=True)}
+        return json.dumps([name for name, cell in given.items() if cell not in ("", "0")] if as_ticks else given)
 
     return Column.zipped([sheet[header] for header in rows.values()], pack)
 
 
 def read(file: InputFile, request: Request) -> Export:
     sheet, captions = _without_caption_rows(file.table([*FIXED.values(), "V{n}", *request.names]))
-    sheet = sheet.with_columns({n: c.map(lambda cell: cell * (cell != UNANSWERED)) for n, c in sheet.columns.items()})
+    sheet = sheet.with_columns(
+        {n: c.map(lambda cell: SEEN if cell.strip() == UNANSWERED else cell) for n, c in sheet.columns.items()}
+    )
     if status := sheet.header("Status"):
         reasons = sheet[status].map(lambda cell: "not_a_response" * (caseless(cell).removesuffix(".0") in NOT_ANSWERS))
         sheet = sheet.with_columns({status: reasons})
@@ -133,8 +137,11 @@ def read(file: InputFile, request: Request) -> Export:
         defaults = {ours: f"{{set}}.{ours}" for ours in ("shown", "best", "worst")}
         return Export(sheet.with_columns(_best_worst(sheet, captions, request)), FIXED | defaults)
     if method == "select":
+        # Ticks are joined by a bare comma; within a choice's text, a space follows it.
         ticks = filter(None, map(sheet.header, request.task.columns.get("option", [])))
-        sheet = sheet.with_columns({header: sheet[header].map(lambda c: c.replace(",", "|")) for header in ticks})
+        sheet = sheet.with_columns(
+            {header: sheet[header].map(lambda cell: re.sub(",(?! )", "|", cell)) for header in ticks}
+        )
     matrices = {q: rows for q, rows in _matrices(sheet).items() if q not in sheet and not q.endswith("_DO")}
     sheet = sheet.with_columns(
         {

@@ -20,6 +20,8 @@ from crowdgold.readers.sheet import Sheet
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 HEADER_IDS = ("item", "option", "role", "worker")
+# What a bare placeholder leaves alone, although nothing else names it.
+NO_ANSWERS = re.compile(r"text|sentence|context|passage|group|lemma|word|comments?|notes?|unnamed: \d+", re.IGNORECASE)
 QUESTION = "{question}"
 Binding = frozenset[tuple[str, str]]
 
@@ -39,6 +41,8 @@ def _matches(sheet: Sheet, name: str, taken: set[str]) -> dict[Binding, str]:
         header = sheet.header(name)
         return {} if header is None else {frozenset(): header}
     pattern = re.compile("(.+?)".join(re.escape(text) for text in pieces[::2]), re.IGNORECASE | re.DOTALL)
+    if not any(pieces[::2]):
+        taken = taken | {header for header in sheet.columns if NO_ANSWERS.fullmatch(clean(header))}
     found = {header: pattern.fullmatch(clean(header)) for header in sheet.columns if header not in taken}
     return {
         frozenset(zip(pieces[1::2], match.groups(), strict=True)): header

@@ -7,6 +7,7 @@ from pathlib import Path
 from crowdgold import limits
 from crowdgold.errors import Problems, quoted, refusal, suggestion
 from crowdgold.methods.intake import Intake
+from crowdgold.readers import potato
 from crowdgold.readers.catalog import ITEM_COLUMNS, input_file
 from crowdgold.readers.export import Export, Request
 from crowdgold.readers.formats import READERS
@@ -68,10 +69,12 @@ def read_responses(source: StudyFile, name: str, intake: Intake, paths: list[Pat
     headers = [header for ours in own_names(intake.layout) for header in given.get(ours, [ours])]
     request = Request(task, headers, input_file(source, inputs).table(["id", "shown"]) if inputs else None)
     exports, rows = [], 0
-    for path in paths:
+    if states := [input_file(source, path) for path in paths if path.name == POTATO_STATE]:
         with problems.collecting():
-            reader = READERS["potato" if path.name == POTATO_STATE else task.format]
-            exports.append(reader(input_file(source, path), request))
+            exports.append(potato.read_together(states, request))
+    for path in (path for path in paths if path.name != POTATO_STATE):
+        with problems.collecting():
+            exports.append(READERS[task.format](input_file(source, path), request))
             rows += len(exports[-1].sheet)
         if rows > limits.ROWS_PER_TASK:
             raise refusal(path, f"brings the task to more than the limit of {limits.ROWS_PER_TASK:,} rows")

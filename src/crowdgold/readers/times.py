@@ -2,10 +2,12 @@
 
 import re
 from datetime import UTC, datetime
+from functools import partial
 
 import numpy as np
 
 from crowdgold.arrays import Floats
+from crowdgold.column import Column
 from crowdgold.errors import Problems, quoted
 from crowdgold.readers.cells import MISSING, MONTHS, caseless, number
 from crowdgold.readers.sheet import Sheet
@@ -58,21 +60,27 @@ def _instant(text: str, day_first: bool) -> float:
         return np.inf
 
 
-def times(sheet: Sheet, name: str, order: str | None, problems: Problems) -> Floats:
-    """Whether the day comes first is settled by the whole column, and asked where it would matter."""
-    column = sheet[name]
+def times(sheet: Sheet, names: list[str], order: str | None, problems: Problems) -> dict[str, Floats]:
+    """The start and end columns. All their cells settle whether the day comes first, or else the user is asked."""
+    column = Column.concat([sheet[name] for name in names])
     slashed = order is None and any(re.match(r"\s*\d\d?[/-]\d", cell) for cell in column.values)
     readings = [
-        np.fromiter((_instant(cell, day_first) for cell in column.values), float, len(column.values))
+        column.each(partial(_instant, day_first=day_first), float).reshape(len(names), len(sheet))
         for day_first in ((False, True) if slashed else (order == "day-first",))
     ]
     best, *others = sorted(readings, key=lambda reading: int(np.isinf(reading).sum()))
+    faults = {"is not a date and time; write it like 2024-03-01 14:30:00": np.isinf(best)}
     if others and not np.isinf(others[0]).any():
-        reordered = np.argsort(best, kind="stable") != np.argsort(others[0], kind="stable")
-        unclear = (best != others[0]) & ~np.isnan(best) & reordered.any()
+        # Only the order of submissions and their durations are ever used.
+        reordered = (np.argsort(best[-1], kind="stable") != np.argsort(others[0][-1], kind="stable")).any()
+        stretched = np.abs(np.ptp(best, axis=0) - np.ptp(others[0], axis=0)) > 1
         advice = "could be day first or month first; say which with `dates: day-first` or `dates: month-first`"
-        sheet.complain(problems, unclear[column.codes], name, lambda row: f"{quoted(column[row])} {advice}")
-    instants: Floats = best[column.codes]
-    advice = "is not a date and time; write it like 2024-03-01 14:30:00"
-    sheet.complain(problems, np.isinf(instants), name, lambda row: f"{quoted(column[row])} {advice}")
-    return np.where(np.isinf(instants), np.nan, instants)
+        faults[advice] = (np.abs(best - others[0]) > 0) & (reordered | stretched)
+    for advice, faulty in faults.items():
+        for name, bad in zip(names, faulty, strict=True):
+            sheet.complain(problems, bad, name, partial(_explain, sheet[name], advice))
+    return dict(zip(names, np.where(np.isinf(best), np.nan, best), strict=True))
+
+
+def _explain(column: Column, advice: str, row: int) -> str:
+    return f"{quoted(column[row])} {advice}"

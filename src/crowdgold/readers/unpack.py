@@ -42,16 +42,24 @@ def by_key(sheet: Sheet, answer: str, key: str, asked: Sequence[str] = ()) -> Sh
     return _spread(sheet, [answer, "shown"], [key, answer], split)
 
 
-def ticks(sheet: Sheet) -> Sheet:
-    """Several ticked options in one cell. With `shown`, the others become rows of 0."""
-    if "value" in sheet or ("shown" not in sheet and all(len(cells.parts(c)) < 2 for c in sheet["option"].values)):
-        return sheet.with_columns({"option": sheet["option"].map(_sole_member)})
+def ticks(sheet: Sheet, meaning: Callable[[str], str]) -> Sheet:
+    """Several ticked options in one cell. With `shown`, the others become rows of 0.
+
+    `meaning` gives the option that a tick stands for; none for a box such as "none of these".
+    """
+    if "value" in sheet:
+        return sheet
 
     def split(cell: str, shown: str) -> list[list[str]]:
-        entries = dict.fromkeys(cells.parts(shown), "0") | dict.fromkeys(cells.parts(cell), "1")
-        return [list(entry) for entry in entries.items()] or [["", "1"]]
+        offered, ticked = cells.parts(shown), [option for part in cells.parts(cell) if (option := meaning(part))]
+        entries = dict.fromkeys(map(meaning, offered), "0")
+        strays = {option for option in ticked if offered and option not in entries}
+        return [
+            [name, value, "1" * (name in strays)] for name, value in (entries | dict.fromkeys(ticked, "1")).items()
+        ] or [["", "1", ""]]
 
-    return _spread(sheet, ["option", "shown"], ["option", "value"] if "shown" in sheet else ["option"], split)
+    spread = _spread(sheet, ["option", "shown"], ["option", "value", "unshown"], split)
+    return spread if "shown" in sheet else spread.with_columns({"value": Column.constant("", len(spread))})
 
 
 def _sole_member(cell: str) -> str:

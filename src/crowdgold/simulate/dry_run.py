@@ -24,7 +24,7 @@ from crowdgold.study import inputs
 from crowdgold.study.load import StudyFile, load_study
 from crowdgold.study.model import Task
 
-MOST_ROUNDS = 12
+MOST_ROUNDS = 40
 CROWD_SIZE = 60
 EXPERTS = 3
 PATHS = ("items", "options", "checks", "guidelines")
@@ -95,10 +95,12 @@ def collect_rounds(path: Path) -> Iterator[str]:
         problems = Problems()
         tasks = evaluate(Plan.survey(source, collecting=True), problems)
         problems.raise_any()
-        if not (batches := order(source, tasks)[0]):
+        if not (batches := order(source, {name: each[:2] for name, each in tasks.items()})[0]):
             break
         costs += [batch.totals()["cost"] for batch in batches]
         yield from (f"round {round_}, {batch.name} {batch.number:03}: {batch.summary()}" for batch in batches)
+    else:
+        yield f"Stopped after {MOST_ROUNDS} rounds with answers still owed, so the real cost would be higher."
     _answer_open_batches(source)
     unpriced = ", not counting tasks with no `pay`" if None in costs else ""
     yield f"All batches would cost {sum(filter(None, costs)):,.2f} {source.study.currency} before fees{unpriced}."

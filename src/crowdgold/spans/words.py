@@ -1,5 +1,6 @@
 """The words of a passage, and the words that a range of characters touches."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -15,9 +16,19 @@ WORD = regex.compile(
     rf"|[\p{{L}}\p{{N}}](?:[[\p{{L}}\p{{N}}]--[{UNSPACED}]]|\p{{M}})*",
     regex.V1,
 )
+IS_ASCII_LETTER = np.array([chr(code).isalnum() for code in range(128)])
+
+
+def _word_spans(text: str) -> Ints:
+    if not text.isascii():
+        return np.array([word.span() for word in WORD.finditer(text)], dtype=np.int64)
+    letters = IS_ASCII_LETTER[np.frombuffer(f" {text} ".encode(), np.uint8)]
+    return np.flatnonzero(letters[1:] != letters[:-1])
 
 
 def caseless_words(text: str) -> list[str]:
+    if text.isascii():
+        return re.findall("[a-z0-9]+", text.lower())
     words = WORD.findall(text)
     return [word.lower() if word.isascii() else unicodedata.normalize("NFC", word.casefold()) for word in words]
 
@@ -27,7 +38,7 @@ class Passages:
 
     def __init__(self, texts: Iterable[str]) -> None:
         self.texts = list(texts)
-        found = {text: np.array([w.span() for w in WORD.finditer(text)], dtype=np.int64) for text in set(self.texts)}
+        found = {text: _word_spans(text) for text in set(self.texts)}
         spans = [found[text].reshape(-1, 2) for text in self.texts]
         self.count = np.array([len(each) for each in spans], dtype=np.intp)
         self.first = offsets(self.count)

@@ -10,13 +10,20 @@ from crowdgold.errors import Problems
 from crowdgold.methods.base import Method
 from crowdgold.methods.maxdiff import MaxDiff
 from crowdgold.pipeline.plan import Plan
+from crowdgold.readers.pages import read_batch
 from crowdgold.stages.loading import load_method, load_submissions
+from crowdgold.study.inputs import BATCH_RECORD
 from crowdgold.study.load import StudyFile
 
 
 def order(source: StudyFile, tasks: Mapping[str, tuple[Method, pd.DataFrame]]) -> tuple[list[Batch], list[str]]:
     """Writes nothing unless every task's batch can be built. Returns the batches, and a line on each task."""
     problems, batches, lines = Problems(), [], []
+    for record in sorted(source.folder.glob(f"batches/*/001/{BATCH_RECORD}")):
+        task = record.parents[1].name
+        if task not in tasks and read_batch(record.parent)["study"] == source.study.name:
+            advice = "if the task was renamed, rename this folder too, or all is ordered again; else move it away"
+            problems.add(f"batches/{task}", f"belongs to no task of the study; {advice}")
     for name, (method, submissions) in tasks.items():
         if not is_collected(source.study, name):
             lines.append(f"{name}: a reference task; give it `workers` to have batches built")
@@ -31,6 +38,8 @@ def order(source: StudyFile, tasks: Mapping[str, tuple[Method, pd.DataFrame]]) -
             lines.append(
                 f"{name}: {os.path.relpath(batch.folder)}: {batch.summary()}" if batch.pages else f"{name}: {idle}"
             )
+            if unseen := needs.options_added_late():
+                lines.append(f"{name}: earlier batches did not offer {', '.join(unseen[:5])}; ask again in a new task")
             pairs = zip(needs.items["item"], needs.items["group"], strict=True) if isinstance(method, MaxDiff) else ()
             if lone := sorted({group for item, group in pairs if len(needs.options(item, group)) < 2}):
                 lines.append(f"{name}: not asked, since there is no second option to compare: {', '.join(lone)}")

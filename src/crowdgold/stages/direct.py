@@ -15,6 +15,7 @@ from crowdgold.stages.label import prepare
 class Evaluated(NamedTuple):
     method: Method
     submissions: pd.DataFrame
+    exclusions: pd.DataFrame
 
 
 def evaluate(plan: Plan, problems: Problems) -> dict[str, Evaluated]:
@@ -26,5 +27,7 @@ def evaluate(plan: Plan, problems: Problems) -> dict[str, Evaluated]:
             select = (earlier.method.data, earlier.submissions) if earlier else None
             filtered = filter_rows(plan, name, *ingest(plan, name), select[0] if select else None, b"")
             if select or not tasks[name].after:
-                done[name] = Evaluated(prepare(plan, name, filtered.data, select), filtered.submissions)
+                done[name] = Evaluated(
+                    prepare(plan, name, filtered.data, select), filtered.submissions, filtered.exclusions
+                )
     return {name: done[name] for name in tasks if name in done}

@@ -10,13 +10,14 @@ from crowdgold.collect.record import ordered_units
 from crowdgold.column import Column
 from crowdgold.files import write_json
 from crowdgold.methods import METHODS
-from crowdgold.methods.intake import text_of
+from crowdgold.methods.intake import flag_of, text_of
 from crowdgold.pipeline.plan import Plan
 from crowdgold.pseudonyms import Pseudonyms
 from crowdgold.quality.encode import Units, encode
-from crowdgold.quality.filters import WITHDRAWN, Criteria, apply_filters
+from crowdgold.quality.filters import Criteria, apply_filters
 from crowdgold.quality.records import exclusions_table, public_paths, submissions_table
 from crowdgold.quality.submissions import Submissions
+from crowdgold.quality.withdrawal import stand_ins
 from crowdgold.readers.catalog import Catalog, input_file, read_checks
 from crowdgold.readers.lists import read_ids, read_known
 from crowdgold.storage import read_parquet, write_parquet
@@ -47,16 +48,29 @@ def filter_rows(
     data = encode(rows, intake, found, ledger.kept, catalog, also)
 
     pseudonyms = Pseudonyms(key, plan.study.name)
-    gone = set(text_of(rows, "worker").take(text_of(rows, "excluded").each(WITHDRAWN.__eq__, bool)).compact().values)
+    withdrawn = read_ids(source, plan.study.withdrawn)
+    gone = set(stand_ins(withdrawn).values())
     workers = found.worker_ids.map(lambda id_: "" if id_ in gone else pseudonyms.worker(id_))
     names = [input_file(source, path).name for path in plan.responses[name]]
-    paths = public_paths(rows, names, pseudonyms, read_ids(source, plan.study.withdrawn))
+    paths = public_paths(rows, names, pseudonyms, withdrawn)
     return Filtered(
         replace(data, workers=pd.DataFrame({"worker": workers.series()})),
         submissions_table(rows, found, ledger),
         exclusions_table(rows, found, ledger, pseudonyms, paths),
         [paths[each] for each in names],
     )
+
+
+def _unmatched_ids(plan: Plan, rows: pd.DataFrame) -> dict[str, object]:
+    """The places in each list of the ids that no worker here has, and how many workers no export lists."""
+    worker = text_of(rows, "worker")
+    present = {id_.casefold() for id_ in worker.values}
+    lists = {
+        "withdrawn": list(stand_ins(read_ids(plan.source, plan.study.withdrawn)).values()),
+        "blocklist": sorted(read_ids(plan.source, plan.study.blocklist)),
+    }
+    absent = {key: [at for at, id_ in enumerate(ids) if id_ not in present] for key, ids in lists.items()}
+    return {"absent": absent, "unlisted": len(worker.take(flag_of(rows, "unlisted")).compact().values)}
 
 
 def run(plan: Plan, name: str) -> str:
@@ -69,5 +83,5 @@ def run(plan: Plan, name: str) -> str:
     write_parquet(filtered.exclusions, layout.work(name, "exclusions"))
     unchecked = "check" in rows and not plan.study.tasks[name].checks and not text_of(rows, "check").blank().all()
     read = {"rows": len(rows), "files": filtered.files, "unmatched": len(plan.unmatched[name]), "unchecked": unchecked}
-    write_json(layout.work(name, "read.json"), read)
+    write_json(layout.work(name, "read.json"), read | _unmatched_ids(plan, rows))
     return f"read {len(rows):,} rows and excluded {filtered.exclusions['rows'].sum():,}"

@@ -5,13 +5,26 @@ import pandas as pd
 from crowdgold.errors import Problems, quoted
 from crowdgold.methods import METHODS
 from crowdgold.pipeline.plan import Plan
+from crowdgold.quality.withdrawal import without_withdrawn
 from crowdgold.readers.catalog import Catalog, input_file
 from crowdgold.readers.lists import read_ids
 from crowdgold.readers.long_table import long_table
+from crowdgold.readers.pages import read_batch, text_mark
 from crowdgold.readers.prolific import read_sessions, with_sessions
 from crowdgold.readers.responses import read_responses
 from crowdgold.storage import write_parquet
-from crowdgold.study.inputs import find
+from crowdgold.study.inputs import batch_folders, find
+
+
+def _check_texts_unchanged(plan: Plan, name: str, catalog: Catalog, problems: Problems) -> None:
+    """Answers must not be published against a text that their workers never saw."""
+    folders = [] if plan.study.tasks[name].accept_edits else batch_folders(plan.source, name)
+    texts = dict(zip(catalog.items["item"], catalog.items["text"], strict=True)) if folders else {}
+    for folder in folders:
+        for item, seen in read_batch(folder)["texts"].items():
+            if item in texts and text_mark(texts[item]) != seen:
+                cause = f"the text of item {quoted(item)} is not the one that batch {folder.name} showed; restore it"
+                problems.add(plan.path.name, f"tasks.{name}: {cause}, or set `accept_edits: true` for a mere typo")
 
 
 def ingest(plan: Plan, name: str) -> tuple[pd.DataFrame, Catalog]:
@@ -31,11 +44,13 @@ def ingest(plan: Plan, name: str) -> tuple[pd.DataFrame, Catalog]:
         sheet = read_responses(source, name, intake, plan.responses[name], problems)
         # Without its tables the rows cannot be checked in full, and their faults would mislead.
         found = problems if catalog or task.method in ("likert", "rate", "maxdiff") else Problems()
-        rows, catalog = long_table(sheet, intake, catalog or Catalog.empty(), withdrawn, found)
+        rows, catalog = long_table(sheet, intake, catalog or Catalog.empty(), found)
         if not len(rows) and not problems and not plan.may_lack_answers(name):
             problems.add(input_file(source, plan.responses[name][0]).name, "has no answers")
         if task.prolific:
             rows = with_sessions(rows, read_sessions(source, name))
+        rows = without_withdrawn(rows, withdrawn, intake.answers_whole_items)
+        _check_texts_unchanged(plan, name, catalog, problems)
     problems.raise_any()
     assert catalog is not None
     return rows, catalog

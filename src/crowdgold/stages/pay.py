@@ -1,41 +1,55 @@
-"""Prolific's approve and bonus lists."""
+"""Approve and bonus lists, for each Prolific study. One session may have answered several tasks."""
 
 import numpy as np
+import pandas as pd
 
 from crowdgold.arrays import first_of, total
 from crowdgold.collect.pay import pay_lists
-from crowdgold.errors import refusal
-from crowdgold.files import write_text
+from crowdgold.files import new_folder, write_text
 from crowdgold.methods import METHODS
+from crowdgold.methods.intake import text_of
 from crowdgold.pipeline.plan import Plan
 from crowdgold.quality.submissions import Submissions
+from crowdgold.quality.withdrawal import stand_ins
 from crowdgold.readers.lists import read_ids, read_paid
 from crowdgold.readers.prolific import read_sessions, session_of
 from crowdgold.stages.loading import load_submissions
 from crowdgold.storage import as_text, read_parquet, write_worksheet
 
+NO_EXPORT = "in_no_export"
 
-def run(plan: Plan, name: str) -> str:
-    source, task = plan.source, plan.study.tasks[name]
-    rows, sessions = read_parquet(plan.layout.raw(name, "rows")), read_sessions(source, name)
-    submissions = load_submissions(plan, name)
-    first = first_of(Submissions.of(rows, METHODS[task.method].intake.answers_whole_items).submission)
-    session = (session_of(rows, sessions)[first] if len(rows) else first) + 1
-    distinct, failed = ~submissions["copy"].to_numpy(), (submissions["reason"] == "check_failed").to_numpy()
-    pages, failures = (total(session, flags, len(sessions) + 1)[1:].astype(int) for flags in (distinct, failed))
-    # A worker who withdrew has left no rows to count, and is still owed their pay.
-    withdrew = sessions["worker"].isin(read_ids(source, plan.study.withdrawn)).to_numpy()
-    usual = int(np.median(pages[pages > 0])) if pages.any() else 1
-    paid = read_paid(source)
-    if len(plan.tasks_where(prolific=True)) > 1 and (paid["task"] == "").any():
-        raise refusal(plan.study.paid, "several tasks pay on Prolific, so each row needs its task", column="task")
-    paid_here = paid[paid["task"].isin(["", name])].groupby("worker")["amount"].sum()
-    sessions = sessions.assign(pages=np.where(withdrew, usual, pages), failed=failures)
-    lists = pay_lists(sessions, task, plan.study.hourly_wage, paid_here)
-    folder = plan.layout.private("pay", name)
-    bonuses = zip(lists.bonus["worker"], lists.bonus["amount"], strict=True)
-    write_text(folder / "approve.txt", "".join(f"{as_text(id_)}\n" for id_ in lists.approve))
-    write_text(folder / "bonus.txt", "".join(f"{as_text(worker)},{amount:.2f}\n" for worker, amount in bonuses))
-    write_worksheet(lists.review, folder / "review.csv")
-    write_worksheet(lists.bonus.assign(task=name), folder / "bonus.csv")
-    return f"{len(lists.approve)} to approve, {len(lists.review)} to review, {len(lists.bonus)} bonuses"
+
+def _work_done(plan: Plan, name: str) -> pd.DataFrame:
+    """The task's sessions with what each did, and a row for each worker who has none."""
+    task, rows = plan.study.tasks[name], read_parquet(plan.layout.raw(name, "rows"))
+    sessions, submissions = read_sessions(plan.source, name), load_submissions(plan, name)
+    first = rows.iloc[first_of(Submissions.of(rows, METHODS[task.method].intake.answers_whole_items).submission)]
+    # A worker who withdrew is still owed their pay.
+    hidden = stand_ins(read_ids(plan.source, plan.study.withdrawn))
+    as_in_rows = sessions.assign(worker=[hidden.get(id_.casefold(), id_) for id_ in sessions["worker"]])
+    session, counted = session_of(first, as_in_rows), submissions["reason"] != "not_a_response"
+    flags = {"pages": counted & ~submissions["copy"], "failed": submissions["reason"] == "check_failed"}
+    counts = {
+        key: total(session + 1, each.to_numpy(), len(sessions) + 1)[1:].astype(int) for key, each in flags.items()
+    }
+    strays = pd.Series(text_of(first, "worker").texts()[(session < 0) & flags["pages"]], dtype="str").value_counts()
+    unknown = pd.DataFrame({"worker": strays.index, "pages": strays.to_numpy(), "failed": 0, "session": ""})
+    done = pd.concat([sessions.assign(**counts), unknown.assign(study=NO_EXPORT, status="unknown")], ignore_index=True)
+    return done.assign(earned=done["pages"] * (np.nan if task.pay is None else task.pay))
+
+
+def run(plan: Plan) -> None:
+    work = pd.concat(_work_done(plan, name) for name in plan.tasks_where(prolific=True))
+    by_session = work.groupby(["worker", "session"])
+    sessions = by_session[["study", "status", "seconds"]].first()
+    sessions = sessions.join(by_session[["pages", "failed", "earned"]].sum(skipna=False)).reset_index()
+    paid = read_paid(plan.source)
+    with new_folder(plan.layout.private("pay")) as root:
+        for study, theirs in sessions.groupby("study"):
+            lists, folder = pay_lists(theirs, plan.study.hourly_wage, paid), root / str(study)
+            write_worksheet(lists.review, folder / "review.csv")
+            if study != NO_EXPORT:
+                bonuses = zip(lists.bonus["worker"], lists.bonus["amount"], strict=True)
+                write_text(folder / "approve.txt", "".join(f"{as_text(id_)}\n" for id_ in lists.approve))
+                write_text(folder / "bonus.txt", "".join(f"{as_text(id_)},{amount:.2f}\n" for id_, amount in bonuses))
+                write_worksheet(lists.bonus, folder / "bonus.csv")

@@ -17,7 +17,9 @@ PRIVATE = {"withdrawn", "blocklist", "key", "results", "shards", "tasks"}
 
 def _task_settings(task: Task) -> dict[str, Any]:
     applies = {name for name in Task.model_fields if task.method in (Task.about(name)["methods"] or [task.method])}
-    return task.model_dump(mode="json", include=applies - {"responses", "completion_code"})
+    hidden = {name: "(id)" for name in task.constants if name in ("worker", "submission", "session")}
+    settings = task.model_dump(mode="json", include=applies - {"responses", "completion_code"})
+    return settings | {"constants": task.constants | hidden}
 
 
 def run(plan: Plan) -> None:

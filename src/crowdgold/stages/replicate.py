@@ -4,6 +4,7 @@ import pandas as pd
 
 from crowdgold.evidence.replicability import Halves, run_trials
 from crowdgold.pipeline.plan import Plan
+from crowdgold.pipeline.progress import counted
 from crowdgold.pipeline.shards import trials_of
 from crowdgold.stages.loading import load_method
 from crowdgold.storage import read_parquet, write_parquet
@@ -11,7 +12,7 @@ from crowdgold.storage import read_parquet, write_parquet
 
 def run(plan: Plan, name: str, shard: int) -> str:
     numbers = trials_of(shard, plan.shards(name), plan.study.trials)
-    halves = run_trials(load_method(plan, name), plan.study.seed, numbers, plan.study.trials)
+    halves = run_trials(load_method(plan, name), plan.study.seed, counted(numbers, "trials"), plan.study.trials)
     for frame, path in zip(halves, plan.layout.halves(name, shard), strict=True):
         write_parquet(frame, path)
     return f"ran {len(numbers)} trials"

@@ -1,34 +1,55 @@
-"""Which items get the next round of answers."""
+"""Which items get more answers."""
 
 import numpy as np
 
-from crowdgold.arrays import Floats, Ints, ratio, total
+from crowdgold.arrays import Floats, Ints, count_of, mean_by, total
 
 FIRST_ROUND = 2
 # A round buys about this many answers for each item that could still take one.
 ROUND_SHARE = 0.4
-
-
-def spread_elsewhere(spread: Floats, group: Ints) -> Floats:
-    """The mean spread of the group's other items.
-
-    An item that stopped because its own ratings happened to agree would keep its luck as its label,
-    so how many answers it gets must not depend on them.
-    """
-    known = ~np.isnan(spread)
-    own = np.where(known, spread, 0)
-    in_group = ratio(total(group, own, 0)[group] - own, total(group, known, 0)[group] - known)
-    return np.where(np.isnan(in_group), ratio(own.sum() - own, known.sum() - known, 0.5), in_group)
+# In a smaller group, an item's own answers would weigh too much in how many more it gets.
+FEWEST_IN_GROUP = 10
 
 
 def next_round(risk: Floats, have: Ints, room: Ints, budget: float, precision: float | None) -> Ints:
-    """How many more answers each item gets. `room` is the most that it may get, and `budget` the most in all."""
+    """One more answer for the items most in doubt. `room` is the most that each may get, and `budget` in all."""
     more = np.clip(FIRST_ROUND - have, 0, room)
+    order = np.lexsort((-risk, -more))
     if not more.any():
-        open_ = np.flatnonzero((room > 0) & (risk > (precision or -1)))
-        riskiest = open_[np.argsort(-risk[open_], kind="stable")]
-        more[riskiest if np.isinf(budget) else riskiest[: int(np.ceil(ROUND_SHARE * len(open_)))]] = 1
-    order = np.argsort(-risk, kind="stable")
+        riskiest = order[((room > 0) & (risk > (precision or -1)))[order]]
+        more[riskiest if np.isinf(budget) else riskiest[: int(np.ceil(ROUND_SHARE * len(riskiest)))]] = 1
     affordable = np.minimum(np.cumsum(more[order]), max(np.floor(budget), 0))
     more[order] = np.diff(affordable, prepend=0)
     return np.asarray(more)
+
+
+def group_variance(variance: Floats, group: Ints) -> Floats:
+    """The mean variance of each item's group, or of all items if the group is small.
+
+    An item that stopped because its own ratings happened to agree would keep its luck as its label,
+    so how many answers it gets must not follow them.
+    """
+    known = ~np.isnan(variance)
+    large = total(group, known, 0) >= FEWEST_IN_GROUP
+    overall = variance[known].mean() if known.any() else np.nan
+    return np.take(np.where(large, mean_by(group, variance, count_of(group)), overall), group)
+
+
+def shared_out(variance: Floats, have: Ints, most: Ints, budget: float, precision: float | None) -> Ints:
+    """How many answers each item should have: enough for `precision`, and within the `budget` of further ones.
+
+    The summed error is least with numbers in proportion to the standard deviation (Neyman allocation).
+    """
+    if precision:
+        most = np.minimum(most, np.ceil(variance / precision**2 - 1e-9))
+    deviation, low, high = np.sqrt(variance) + 1e-6, 0.0, 1e6 * most.max(initial=1)
+
+    def numbers(factor: float) -> Ints:
+        return np.asarray(np.maximum(have, np.minimum(np.floor(factor * deviation), most)), dtype=int)
+
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if (numbers(middle) - have).sum() <= budget else (low, middle)
+    # What is left goes to the first items, which share pages, of the group that was next in line.
+    step = numbers(high) - numbers(low)
+    return np.asarray(numbers(low) + step * (np.cumsum(step) <= budget - (numbers(low) - have).sum()))

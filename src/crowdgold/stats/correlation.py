@@ -29,11 +29,13 @@ def spearman(bucket: Ints, a: Floats, b: Floats, size: int, weight: Floats | Non
     return pearson(bucket, first, second, size, weight)
 
 
-def busiest(unit: Ints, worker: Ints) -> Ints:
+def busiest(unit: Ints, worker: Ints, values: int) -> Ints:
     """The rows of as many of the busiest workers as can be compared pair by pair."""
     order = np.argsort(np.argsort(-np.bincount(worker), kind="stable"))[worker]
     rows, workers = np.arange(len(unit)), count_of(worker)
-    while np.square(total(unit[rows], None, 0)).sum() > MOST_PAIRS and workers > 2:
+    # On a long scale, few pairs of ratings are alike and can be counted together.
+    most = MOST_PAIRS if values <= 11 else MOST_PAIRS / 5
+    while np.square(total(unit[rows], None, 0)).sum() > most and workers > 2:
         workers = workers * 2 // 3
         rows = rows[order[rows] < workers]
     return rows

@@ -38,7 +38,7 @@ def _bias_and_weight(unit: Ints, worker: Ints, value: Floats, units: int) -> tup
     def covariance(products: Floats, first: Floats, second: Floats) -> Floats:
         centred = total(worker, products, workers) - ratio(first * second, volume, 0)
         usual = centred.sum() / max(volume.sum(), 1)
-        return np.where(judged, (centred + PRIOR_RATINGS * usual) / (volume + PRIOR_RATINGS), usual)
+        return np.asarray(np.where(judged, (centred + PRIOR_RATINGS * usual) / (volume + PRIOR_RATINGS), usual))
 
     spread = covariance(own * own, own_sum, own_sum) * covariance(theirs * theirs, their_sum, their_sum)
     correlation = ratio(covariance(own * theirs, own_sum, their_sum), np.sqrt(np.maximum(spread, 0)).round(12), 1)

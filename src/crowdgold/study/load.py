@@ -99,7 +99,7 @@ def _holds_settings(keys: Keys) -> bool:
     return not keys or (len(keys) == 2 and keys[0] == "tasks")
 
 
-def _explain(error: ErrorDetails, keys: Keys) -> str:
+def explain(error: ErrorDetails, keys: Keys) -> str:
     if error["type"] == "extra_forbidden":
         here, there = (Task, Study) if len(keys) > 1 else (Study, Task)
         if keys[-1] in there.model_fields:
@@ -148,7 +148,7 @@ def load_study(path: Path, overrides: Mapping[str, Any] | None = None) -> StudyF
     except ValidationError as invalid:
         for error in invalid.errors():
             keys = tuple(str(part) for part in error["loc"] if part != "[key]")
-            document.complain(keys, _explain(error, keys))
+            document.complain(keys, explain(error, keys))
     else:
         for keys, fault in _link_faults(study):
             document.complain(keys, fault)

@@ -102,6 +102,7 @@ class Task(Settings):
     items: str | None = setting(None, "ingest", "This task's own items table")
     options: str | None = setting(None, "ingest", "This task's own options table")
     scale: tuple[float, float] = setting((1, 5), "ingest", "Lowest and highest rating", SCALED)
+    accept_edits: bool = setting(False, "ingest", "Allow an item's text to differ from what its batch showed")
     roles: dict[str, str] = setting(
         MOTION_ROLES, "ingest", "Each role with its question; if set, any other role is an error", SPANS
     )
@@ -142,9 +143,8 @@ class Task(Settings):
         [], "measure", "Tasks to compare with, besides those with the same `reference`", SCALED + SPANS
     )
     pay: Amount | None = setting(None, "measure", "Paid per submission. Unset: the export's reward, if any")
-    reward: Amount | None = setting(None, "measure", "Paid per Prolific session. Unset: `pay` for each page")
 
-    budget: Amount | None = setting(
+    budget: Annotated[float, Field(ge=2)] | None = setting(
         None, "plan", "Mean answers per item to spend in all, in rounds, where they are needed most"
     )
     precision: Share | None = setting(
@@ -219,7 +219,7 @@ class Study(Settings):
     guidelines: str | None = setting(None, "collect", "A text file to replace the shared guidelines")
     currency: str = setting("USD", "publish", "The currency of `pay` and `hourly_wage`")
     hourly_wage: Amount = setting(12, "publish", "The wage that bonuses raise pay to")
-    paid: str | None = setting(None, "collect", "Table `worker, amount, [task]`: bonuses already paid")
+    paid: str | None = setting(None, "collect", "Table `worker, amount`: bonuses already paid")
     license: str = setting("unknown", "publish", "The licence id for the dataset card, as `cc-by-4.0`")
     language: str | None = setting(None, "publish", "The language code of the texts, as `en`")
     simulated: bool = setting(False, "ingest", "The answers are simulated, and every result says so")
