@@ -6,6 +6,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 run: .venv/ready
 	$(BIN)/snakemake --cores all
+	@echo "The results, from simulated answers, are in results/example/. Open report.html there."
 
 test: lint
 	$(BIN)/pytest -q -n auto --dist loadgroup

@@ -37,6 +37,5 @@ def side_by_side(items):
 
 if __name__ == "__main__":
     gap, ours, theirs = side_by_side(100_000)
-    print(
-        f"1M answers, {ROUNDS} rounds: {ours:.2f} s, crowd-kit {theirs:.2f} s ({theirs / ours:.0f}×); largest gap {gap:.0e}"
-    )
+    print(f"1M answers, {ROUNDS} rounds: {ours:.2f} s, and crowd-kit {theirs:.2f} s ({theirs / ours:.0f}×)")
+    print(f"largest gap between the posteriors: {gap:.0e}")

@@ -13,9 +13,11 @@ from statistics import median
 import krippendorff
 import shapes
 from exports import EXPORTS
-from timing import ROOT, SCRATCH, command, made, snakemake, steps, timed, typical
+from timing import ROOT, SCRATCH, command, in_child, made, snakemake, steps, timed, typical
 
 import crowdgold
+from crowdgold.simulate.dry_run import answer_open_batches
+from crowdgold.study.load import load_study
 
 REPEATS = 5
 
@@ -106,18 +108,12 @@ def readers():
 
 
 def batches():
-    """For 10,000 items, beside the analysis of as many answers."""
-    shape = {"words": 200, "items": 50}
-    cases = {
-        "likert": (shapes.likert, shape),
-        "maxdiff": (shapes.maxdiff, {}),
-        "marking": (shapes.spans, {"items": 10_000}),
-    }
-    for method, (build, answered) in cases.items():
-        analysis, building = snakemake(made("answered", build, **answered)), []
-        for _ in range(3):
-            building.append(snakemake(made("unanswered", shapes.unanswered, method, **shape), "batches"))
-        show(method, typical(building), analysis)
+    """For 10,000 items, beside the analysis of the simulated crowd's answers to that batch."""
+    for method in ("likert", "maxdiff", "marking"):
+        study = made("batch", shapes.unanswered, method, words=200, items=50)
+        building = snakemake(study, "batches")
+        in_child(answer_open_batches, load_study(study))
+        show(method, building, snakemake(study))
 
 
 def seconds_of(function, repeats=9):

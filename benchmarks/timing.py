@@ -1,5 +1,6 @@
 """Wall time and peak memory of whole processes."""
 
+import multiprocessing
 import os
 import shutil
 import subprocess
@@ -38,15 +39,19 @@ def typical(timings):
     return Timing(*map(median, zip(*timings, strict=True)))
 
 
+def in_child(function, *arguments, **keywords):
+    """Memory used in this process would count toward the next timed one's peak."""
+    child = multiprocessing.get_context("fork").Process(target=function, args=arguments, kwargs=keywords)
+    child.start()
+    child.join()
+    assert child.exitcode == 0
+
+
 def made(name, build, *arguments, **shape):
-    """A study built in a child process, whose memory would otherwise count toward the next one's peak."""
     folder = SCRATCH / name.replace(" ", "_").replace(",", "")
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    if not (child := os.fork()):
-        build(folder, *arguments, **shape)
-        os._exit(0)
-    assert os.waitpid(child, 0)[1] == 0
+    in_child(build, folder, *arguments, **shape)
     return folder / "study.yaml"
 
 

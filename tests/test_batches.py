@@ -271,3 +271,12 @@ def test_edits_that_would_waste_or_misplace_answers_are_refused(lab):
     assert "earlier batches did not offer late" in lab.batches()
     lab.write("items.csv", ITEMS.replace("old harbour", "new harbour", 1))
     assert "the text of item 'i0' is not the one that batch 001 showed" in lab.refusal()
+
+
+def test_asking_for_batches_keeps_results_that_are_current(lab):
+    collecting(lab, {"t": {"method": "choice", "workers": 1}}).batches()
+    answer(lab, "t", 1, lambda *_: 0)
+    lab.snakemake()
+    before = lab.results.files()
+    assert "nothing is owed" in lab.snakemake("batches")
+    assert lab.results.files() == before

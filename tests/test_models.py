@@ -144,7 +144,5 @@ def test_the_budget_curve_rises_and_projects_the_answers_needed(example):
     curve = [example.value("budget_replicability", size, "likert") for size in "124"]
     assert curve == sorted(curve)
     assert example.value("budget_cost", "4", "likert") == pytest.approx(2 * example.value("budget_cost", "2", "likert"))
-    assert (
-        example.value("budget_replicability", f"{example.value('answers_needed', '0.8', 'likert'):.0f}", "likert")
-        >= 0.8
-    )
+    enough = min(size for size, value in zip((1, 2, 4), curve, strict=True) if value >= 0.8)
+    assert example.value("answers_needed", "0.8", "likert") == enough

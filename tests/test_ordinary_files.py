@@ -171,3 +171,13 @@ def test_input_past_a_limit_is_refused(lab, monkeypatch, limit, answers):
 
 def test_an_archive_that_unpacks_without_end_is_refused(lab):
     assert "unpacks to more than the limit" in lab.task("likert", gzip.compress(b"0" * 2**24) * 300).refusal()
+
+
+def test_one_option_or_role_typed_two_ways(lab):
+    answers = "item,option,worker,value\ni,store,a,1\ni,store,b,1\ni,STORE.,c,1\n"
+    assert "line 4, column option: 'STORE.' and 'store' look like one option" in lab.task("likert", answers).refusal()
+    assert len(lab.task("likert", "item,option,worker,value\ni,Polish,a,1\ni,polish,a,5\n").run().labels()) == 2
+    marks = "item,role,worker,start,end\ni,goal,a,0,2\ni,goal,b,0,2\ni,Goal.,c,0,2\n"
+    assert lab.task("marking", marks, "item,text\ni,go\n").run().labels()[["role", "n"]].to_numpy().tolist() == [
+        ["goal", 3]
+    ]

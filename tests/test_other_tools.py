@@ -22,7 +22,8 @@ def compiled(results):
     parts = "".join(f"\\input{{{path.name}}}\n" for path in sorted(folder.glob("*.tex")))
     parts += "".join(f"\\includegraphics{{figures/{path.name}}}\n\n" for path in folder.glob("figures/*.pdf"))
     preamble = "\\documentclass{article}\\usepackage[margin=1cm,landscape]{geometry}\\usepackage{booktabs,graphicx}"
-    document = f"{preamble}\\begin{{document}}\n{parts}\\bibliographystyle{{plain}}\\bibliography{{references}}\\end{{document}}"
+    parts += "\\bibliographystyle{plain}\\bibliography{references}"
+    document = f"{preamble}\\begin{{document}}\n{parts}\\end{{document}}"
     build = results.root.parent / "build"
     build.mkdir()
     (build / "whole.tex").write_text(document)

@@ -89,7 +89,8 @@ def test_turkles_truncated_download_is_refused(lab):
 
 def test_several_items_in_a_hit_with_a_test_question_and_a_clock_change(lab, monkeypatch):
     monkeypatch.setenv("TZ", "Asia/Kolkata")
-    header = "HITId,AssignmentId,WorkerId,AcceptTime,SubmitTime,Input.id1,Input.id2,Answer.test,Answer.q1_a,Answer.q2_a,Answer.q1_b,Answer.q2_b"
+    header = "HITId,AssignmentId,WorkerId,AcceptTime,SubmitTime,Input.id1,Input.id2,"
+    header += "Answer.test,Answer.q1_a,Answer.q2_a,Answer.q1_b,Answer.q2_b"
     times = ("Sun Nov 05 01:59:40 PDT 2023", "Sun Nov 05 01:00:25 PST 2023")
     rows = [("h", 1, "w", *times, "x", "y", "cat", 1, 2, 3, 4), ("h", 2, "v", *times, "x", "y", "dog", 5, 5, 5, 5)]
     rows.append(("g", 3, "w", *times, "z", "", "cat", 5, "", 1, ""))

@@ -19,6 +19,7 @@ rule agree:
         confusions=layout.work("{task}", "confusions"),
     log:
         layout.log("{task}", "agree"),
+    priority: 7
     localrule: plan.is_small
     threads: 1
     resources:
@@ -57,6 +58,7 @@ rule verify:
         layout.checks(),
     log:
         layout.log("verify"),
+    priority: 7
     localrule: plan.is_small
     threads: 1
     resources:

@@ -93,8 +93,8 @@ rule release:
         directory(layout.release("{task}")),
     log:
         layout.log("{task}", "release"),
-    # Last, to fill the second core while the figures are drawn.
-    priority: -1
+    # A large release takes longest of all, so it must not start last.
+    priority: 0 if plan.is_small else 6
     localrule: plan.is_small
     threads: 1
     resources:

@@ -132,7 +132,9 @@ class Needs:
         if self.out.any():
             return have
         if method.risk() is not None:
-            return np.asarray(np.add(have, next_round(self.risk, have, np.maximum(most - have, 0), left, task.precision)))
+            return np.asarray(
+                np.add(have, next_round(self.risk, have, np.maximum(most - have, 0), left, task.precision))
+            )
         started = shared_out(np.ones(len(have)), have, first, left, None)
         if np.isnan(self._variance).any():
             return started

@@ -1,8 +1,6 @@
 """A batch as the files that Turkle and Potato take, and as a preview."""
 
 import base64
-import csv
-import io
 import json
 from collections import defaultdict
 from collections.abc import Callable
@@ -59,10 +57,9 @@ def turkle(upload: Upload) -> Bundle:
     files = {"turkle_template.html": template}
     steps = ["In Turkle's admin pages, add a project with turkle_template.html. Workers must log in."]
     for copies, pages in _by_copies(upload.pages).items():
-        table = io.StringIO()
-        rows = ([page["id"], inert_json(page)] for page in pages)
-        csv.writer(table, lineterminator="\n").writerows([["page", "content"], *rows])
-        files[f"turkle_{copies}_workers.csv"] = table.getvalue()
+        # Quoted by hand, since the csv module takes longer over these cells than all else in a large batch.
+        rows = (page["id"] + ',"' + inert_json(page).replace('"', '""') + '"\n' for page in pages)
+        files[f"turkle_{copies}_workers.csv"] = "page,content\n" + "".join(rows)
         steps.append(f"Add a batch with turkle_{copies}_workers.csv, and set 'Assignments per Task' to {copies}.")
     steps.append("Download the results from the admin pages, not the REST API, which cuts them short.")
     return Bundle(files, steps)

@@ -11,13 +11,14 @@ from crowdgold.methods.base import Method, Subset
 from crowdgold.methods.roles import Roles
 from crowdgold.stats.sampling import generator, spearman_brown
 
-MOST_POINTS = 5
+# Large studies get fewer draws, which vary little there, and fewer points.
+MOST_POINTS, FEWEST_POINTS = 5, 3
 MOST_DRAWS = 10
 ROWS_DRAWN = 200_000
 
 
-def _sizes(largest: int) -> list[int]:
-    return sorted({round(size) for size in np.linspace(1, largest, MOST_POINTS)}) if largest else []
+def _sizes(largest: int, points: int) -> list[int]:
+    return sorted({round(size) for size in np.linspace(1, largest, points)}) if largest else []
 
 
 def _mean(values: list[Floats]) -> float:
@@ -33,6 +34,7 @@ def add_budget(
     if answers < 2 or np.isnan(half):
         return
     draws = range(int(np.clip(ROWS_DRAWN // len(method.data.rows), 1, MOST_DRAWS)))
+    points = MOST_POINTS if len(draws) > 1 else FEWEST_POINTS
 
     def labels(chosen: Floats, size: int) -> Floats:
         return method.aggregate([name], Subset(chosen, size / answers))[name]
@@ -41,7 +43,9 @@ def add_budget(
         first, second = (labels(each, size) for each in method.shuffler.halves(generator(seed, "budget", draw), size))
         return method.concordance(first, second)(method.pooled).value
 
-    measured = {size: _mean([replicability(size, draw) for draw in draws]) for size in _sizes(answers // 2)[:-1]}
+    measured = {
+        size: _mean([replicability(size, draw) for draw in draws]) for size in _sizes(answers // 2, points)[:-1]
+    }
     measured[answers // 2] = half
     for size, value in measured.items():
         metrics.number("budget_replicability", value, str(size), note="undefined at this size" * math.isnan(value))
@@ -53,11 +57,12 @@ def add_budget(
                 "budget_projected", spearman_brown(half, size / (answers // 2)), str(size), note="Spearman-Brown"
             )
         needed = math.ceil((answers // 2) * target * (1 - half) / (half * (1 - target)) - 1e-9)
-        # Where the target was reached in fact, that counts for more than a projection.
-        reached = [size for size, value in measured.items() if value >= target]
-        note = f"answers an item for a replicability of {target:g}" + ("" if reached else ", projected")
-        metrics.number("answers_needed", min(reached, default=max(needed, 1)), f"{target:g}", note=note)
-    for size in _sizes(answers) if judge else ():
+        # The projection must not contradict a point that was measured.
+        enough = min((size for size, value in measured.items() if value >= target), default=math.inf)
+        too_few = max((size for size, value in measured.items() if value < target and size < enough), default=0)
+        note = f"answers an item for a replicability of {target:g}, by Spearman-Brown between the measured points"
+        metrics.number("answers_needed", min(max(needed, too_few + 1), enough), f"{target:g}", note=note)
+    for size in _sizes(answers, points) if judge else ():
         subsets = (method.shuffler.places(generator(seed, "budget", draw)) < size for draw in draws)
         value = _mean([judge.score(name, labels(chosen, size)).pooled.value for chosen in subsets if judge])
         sizes.add(size)

@@ -121,7 +121,7 @@ class Tallied(Method):
 
     @cached_property
     def cells(self) -> tuple[Tally, Ints]:
-        return Tally.with_cells(self.data.row_unit, self.data.row_value, self.units)
+        return Tally.of_sorted(self.data.row_unit, self.data.row_value, self.units)
 
     @cached_property
     def subsets(self) -> SubsetTallies:

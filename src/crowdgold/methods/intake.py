@@ -7,10 +7,10 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 import pandas as pd
 
-from crowdgold.arrays import Floats, Ints, Mask, combine, first_of
+from crowdgold.arrays import Floats, Ints, Mask, any_by, best_by, combine, count_of, first_of
 from crowdgold.caching import cached_property
 from crowdgold.column import Column
-from crowdgold.errors import Problems
+from crowdgold.errors import Problems, quoted
 from crowdgold.quality.ledger import Ledger
 from crowdgold.readers import cells
 from crowdgold.readers.catalog import Catalog, unknown
@@ -51,10 +51,12 @@ class Reading:
         return self.catalog.of_items(self.item, "group")
 
     def renamed(self, kind: str, given: Column) -> Column:
-        new = {
-            cells.clean(old): name for key, ids in self.task.rename.items() if key == kind for old, name in ids.items()
-        }
-        return given.map(lambda cell: new.get(cell, new.get(cell.removesuffix(".0"), cell))) if new else given
+        ids = next((ids for key, ids in self.task.rename.items() if key == kind), {})
+        exact = {cells.clean(old): new for old, new in ids.items()}
+        loose = {cells.caseless(old): new for old, new in ids.items()}
+        if not ids:
+            return given
+        return given.map(lambda cell: exact.get(cell, loose.get(cells.caseless(cell).removesuffix(".0"), cell)))
 
     def option_ids(self, given: Column, rows: Ints | None = None) -> tuple[Column, Mask]:
         """The ids of the options named in these rows, and which of them the options table lacks."""
@@ -76,7 +78,23 @@ class Reading:
         given = cells.ids(self.sheet, name, self.problems) if given is None else given
         option, stray = self.option_ids(given)
         self.complain(stray, name, lambda row: self.unknown_option(row, given[row]))
+        if not len(self.catalog.options):
+            self._check_spellings(option, name)
         return option
+
+    def _check_spellings(self, option: Column, name: str) -> None:
+        """Two spellings that share an item, but never one worker's answer, are one option typed two ways."""
+        loose = option.map(cells.loosely)
+        if len(loose.values) == len(option.values):
+            return
+        unit = combine(self.item.codes, loose.codes)
+        answer = combine(unit, self.sheet["worker"].codes)
+        apart = any_by(unit, option.codes != option.codes[first_of(answer)[answer]], count_of(unit))
+        spelling = combine(unit, option.codes)
+        usual = best_by(unit, count_of(unit), np.bincount(spelling)[spelling])[unit]
+        advice = "look like one option; correct them, or list the options in an `options` table"
+        odd = (option.codes != option.codes[usual]) & ~apart[unit]
+        self.complain(odd, name, lambda row: f"{quoted(option[row])} and {quoted(option[usual[row]])} {advice}")
 
     def worded(self) -> tuple[Column, Mask]:
         """The `value` column through the task's `values` map, and the cells that give several answers."""

@@ -47,16 +47,16 @@ class RoleIntake(Intake):
     def roles(self, reading: Reading) -> Column:
         """Roles in their declared or most usual spelling, whatever the letter case."""
         role = reading.renamed("role", cells.ids(reading.sheet, "role", reading.problems, reading.live)).sorted()
-        folded = role.map(str.casefold)
+        folded = role.map(cells.loosely)
         usual = role.take(
             best_by(folded.codes, len(folded.values), total(role.codes, None, 0)[role.codes])[folded.codes]
         )
-        declared = {name.casefold(): name for name in self.declared_roles}
+        declared = {cells.loosely(name): name for name in self.declared_roles}
         stray = ~folded.each(declared.__contains__, bool) & ~role.blank() & bool(declared)
         reading.complain(
             stray, "role", lambda r: f"{quoted(role[r])} is not among `roles`{suggestion(role[r], declared.values())}"
         )
-        return usual.map(lambda name: declared.get(name.casefold(), name))
+        return usual.map(lambda name: declared.get(cells.loosely(name), name))
 
     @staticmethod
     def passages(reading: Reading) -> Column:

@@ -7,6 +7,7 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from crowdgold.errors import InputError, Problem, Problems, refusal
@@ -16,6 +17,7 @@ from crowdgold.pipeline.progress import reporting
 
 # Jobs share a process, and libraries with circular imports do not load safely from two threads.
 _importing = threading.Lock()
+_loaded: dict[str, ModuleType] = {}
 DISK_FAULTS = {
     errno.ENOSPC: "the disk is full",
     errno.EDQUOT: "the disk quota is used up",
@@ -34,12 +36,23 @@ def disk_fault(error: OSError, place: Path) -> InputError:
     return refusal(place, f"cannot write the results: {DISK_FAULTS[error.errno]}; put that right and run again")
 
 
+def _stage(step: str) -> ModuleType:
+    if step not in _loaded:
+        with _importing:
+            _loaded[step] = importlib.import_module(f"crowdgold.stages.{step}")
+    return _loaded[step]
+
+
+def preload(steps: list[str]) -> None:
+    """Imports later stages while the first ones, which leave a core idle, are at work."""
+    threading.Thread(target=lambda: list(map(_stage, steps))).start()
+
+
 def run_stage(plan: Plan, step: str, log: str, *arguments: Any) -> bool:
     """Whether the stage succeeded. If not, `gathered_problems` says why."""
     started = time.perf_counter()
     try:
-        with _importing:
-            stage = importlib.import_module(f"crowdgold.stages.{step}")
+        stage = _stage(step)
         with reporting(" ".join(map(str, (step, *arguments)))):
             said = stage.run(plan, *arguments) or "done"
         write_text(Path(log), f"{said}\n{time.perf_counter() - started:.2f} s\n")

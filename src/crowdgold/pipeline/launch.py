@@ -14,7 +14,7 @@ from snakemake.exceptions import WorkflowError
 from crowdgold.errors import InputError, refusal
 from crowdgold.pipeline import products
 from crowdgold.pipeline.folder import ResultsFolder, remove
-from crowdgold.pipeline.job import disk_fault, gathered_problems, run_stage
+from crowdgold.pipeline.job import disk_fault, gathered_problems, preload, run_stage
 from crowdgold.pipeline.plan import Plan, snapshot_variable
 from crowdgold.pipeline.progress import say
 from crowdgold.study.inputs import ensure_key, key_path
@@ -122,8 +122,11 @@ def start(plan: Plan, workflow: Any) -> None:
         due = [Path(str(file)) for job in workflow.dag.needrun_jobs() for file in job.output]
         remove(path for path in due if path.is_relative_to(plan.root))
         whole_run = any(job.rule.name.endswith("summarize") for job in workflow.dag.jobs)
+        due = [path for path in due if ".stamps" not in path.parts]
         if due and not whole_run:
             folder.withdraw_findings(labels_too=False)
+        if due and whole_run:
+            preload(["ingest", "filter", "label", "replicate", "agree", "draw"])
 
 
 class BadInput(WorkflowError):  # type: ignore[misc]

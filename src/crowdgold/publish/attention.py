@@ -44,7 +44,7 @@ def _of_task(findings: Findings, name: str) -> Iterator[str]:
             yield f"the mean {title} {note.split(';')[0]}"
     wage = findings.get(name, "hourly_wage")
     if wage and wage.value < LOWEST_WAGES.get(study.currency, study.hourly_wage) and not findings.is_reference(name):
-        yield f"pay came to {findings.money(wage)} an hour before any bonus, which is low; the target is {study.hourly_wage:g}"
+        yield f"pay came to only {findings.money(wage)} an hour before any bonus; the target is {study.hourly_wage:g}"
     if task.prolific and task.pay is None:
         yield "the bonus list is empty, because `pay` is not set"
     if read["unlisted"]:

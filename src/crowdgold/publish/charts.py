@@ -6,7 +6,8 @@ from crowdgold.publish.findings import Findings, Number
 from crowdgold.publish.role_tables import in_order
 from crowdgold.study.methods import FACTS
 
-MOST_GROUPS = 30
+MOST_GROUPS = 26
+MOST_DOTS = 70
 
 
 class Dots(NamedTuple):
@@ -32,9 +33,10 @@ def _by_word(findings: Findings) -> Dots:
     by_group = {name: findings.keyed(name, "alpha", "", "group") for name in tasks}
     groups = sorted({group for each in by_group.values() for group in each} - {""})
     caption = "α among workers" + " by word" * bool(groups) + ", with 95% intervals."
-    if len(groups) > MOST_GROUPS:
+    room = max(6, min(MOST_GROUPS, MOST_DOTS // max(len(tasks), 1)))
+    if len(groups) > room:
         lowest = {g: min((each[g].value for each in by_group.values() if each.get(g)), default=2) for g in groups}
-        ranked, half = sorted(groups, key=lowest.__getitem__), MOST_GROUPS // 3
+        ranked, half = sorted(groups, key=lowest.__getitem__), room // 2
         caption += f" Of {len(groups):,} groups, the {half} lowest and the {half} highest."
         groups = ranked[:half] + ranked[-half:]
     names = {name: name + " (not comparable)" * (findings.method(name) == "maxdiff") for name in tasks}

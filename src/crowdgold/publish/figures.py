@@ -91,6 +91,6 @@ def draw(chart: Dots | Curves, stem: Path, simulated: bool) -> None:
         if any(chart.series):
             # A leading space keeps a name that starts with an underscore in the legend.
             names = [f" {_short(name)}" for name in chart.series]
-            figure.legend(handles, names, loc="upper center", ncols=LEGEND_COLUMNS, frameon=False, handletextpad=0)
+            figure.legend(handles, names, loc="upper center", ncols=LEGEND_COLUMNS, frameon=False, handletextpad=0.3)
         for suffix, options in FORMATS.items():
             figure.savefig(stem.with_suffix(f".{suffix}"), **options)

@@ -67,7 +67,8 @@ def _sentences(findings: Findings, name: str) -> Iterator[str]:
     yield f"In the task {name}, {who} {filled(ASKED[task.method])}: {size}."
     if task.budget or task.precision:
         by = "the doubt that its earlier answers left" if task.method == "choice" else "the variance in its group"
-        yield f"Answers were bought in rounds, {findings.count(name, 'answers') / items:.1f} an item on average, each item's number following {by}."
+        mean = findings.count(name, "answers") / items
+        yield f"Answers were bought in rounds, {mean:.1f} an item on average, each item's number following {by}."
     submissions = findings.variants(name, "submissions")
     kept = submissions.pop("kept")
     if submissions:

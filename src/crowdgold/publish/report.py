@@ -48,7 +48,7 @@ def _workers(findings: Findings) -> Table:
     workers = read_table(findings.plan.layout.table("workers"))
     each = max(1, MOST_WORKERS // max(workers["task"].nunique(), 1))
     shown = workers.sort_values("agreement", kind="stable").groupby("task").head(each)
-    shown = shown.sort_values("task", kind="stable", key=lambda tasks: tasks.map(findings.tasks().index))
+    shown = shown.sort_values("task", kind="stable", key=lambda tasks: tasks.map(findings.crowds_first().index))
     rows = [
         [
             row["task"],

@@ -38,6 +38,11 @@ def caseless(text: str) -> str:
     return " ".join(clean(text).casefold().split())
 
 
+def loosely(text: str) -> str:
+    """Without what a typist varies in a keyword: case, full-width letters and a final period."""
+    return caseless(unicodedata.normalize("NFKC", text)).removesuffix(".")
+
+
 def ids(sheet: Sheet, name: str, problems: Problems, required: Mask | bool = False) -> Column:
     column = sheet[name].map(clean)
     mangled = pc.match_substring_regex(pa.array(column.values, pa.large_string()), MANGLED)

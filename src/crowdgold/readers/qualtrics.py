@@ -59,7 +59,7 @@ def _matrices(sheet: Sheet) -> dict[str, Rows]:
 def _row_names(rows: Rows, captions: dict[str, str], request: Request) -> dict[str, str]:
     """A row goes by its text, unless the study renames its number."""
     renamed = request.task.rename.get("option", {})
-    texts = {row: captions.get(header, "").partition(" - ")[2] for row, header in rows.items()}
+    texts = {row: re.sub(" [–—] ", " - ", captions.get(header, "")).partition(" - ")[2] for row, header in rows.items()}
     prefix = _shared_question(list(texts.values()))
     names = {row: row if row in renamed else clean(text[prefix:]) or row for row, text in texts.items()}
     return names if len(set(names.values())) == len(names) else {row: row for row in rows}

@@ -64,7 +64,7 @@ def copy_study(source: StudyFile) -> Path:
     return path
 
 
-def _answer_open_batches(source: StudyFile) -> None:
+def answer_open_batches(source: StudyFile) -> None:
     study = source.study
     experts = {task.reference for task in study.tasks.values()}
     for name, task in study.tasks.items():
@@ -91,7 +91,7 @@ def collect_rounds(path: Path) -> Iterator[str]:
     ordered = (read_batch(folder) for name in source.study.tasks for folder in inputs.batch_folders(source, name))
     costs = [batch["totals"]["cost"] for batch in ordered]
     for round_ in range(1, MOST_ROUNDS + 1):
-        _answer_open_batches(source)
+        answer_open_batches(source)
         problems = Problems()
         tasks = evaluate(Plan.survey(source, collecting=True), problems)
         problems.raise_any()
@@ -101,6 +101,6 @@ def collect_rounds(path: Path) -> Iterator[str]:
         yield from (f"round {round_}, {batch.name} {batch.number:03}: {batch.summary()}" for batch in batches)
     else:
         yield f"Stopped after {MOST_ROUNDS} rounds with answers still owed, so the real cost would be higher."
-    _answer_open_batches(source)
+    answer_open_batches(source)
     unpriced = ", not counting tasks with no `pay`" if None in costs else ""
     yield f"All batches would cost {sum(filter(None, costs)):,.2f} {source.study.currency} before fees{unpriced}."

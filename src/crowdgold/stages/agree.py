@@ -35,10 +35,10 @@ def run(plan: Plan, name: str) -> None:
     rows_read = read_json(layout.work(name, "read.json"))["rows"]
     add_counts(metrics, submissions, read_parquet(layout.work(name, "exclusions")), rows_read)
     labelled = _add_label_counts(metrics, read_table(layout.labels(name)), method.label)
-    counts = {"items": len(method.data.items), "groups": len(method.data.groups.values), "workers": len(workers)}
-    for what, count in (
-        counts | {"answers": len(method.data.answers), "answers_per_item": method.answers_per_item}
-    ).items():
+    data = method.data
+    counts = {"items": len(data.items), "groups": len(data.groups.values), "answers": len(data.answers)}
+    counts |= {"answers_per_item": method.answers_per_item} | ({"workers": len(workers)} if len(workers) else {})
+    for what, count in counts.items():
         metrics.number("count", count, what)
     if isinstance(method, Gapfill):
         metrics.number("count", method.unplaced.sum(), "unplaced")

@@ -1,5 +1,8 @@
 """Opens what earlier stages wrote."""
 
+from functools import lru_cache
+from pathlib import Path
+
 import pandas as pd
 
 from crowdgold.answers import Answers
@@ -7,11 +10,20 @@ from crowdgold.methods import METHODS
 from crowdgold.methods.base import Method
 from crowdgold.pipeline.plan import Plan
 from crowdgold.storage import read_parquet
+from crowdgold.study.model import Task
+
+
+@lru_cache(maxsize=3)
+def _opened(folder: Path, settings: str, prepared: Path, _written: int) -> Method:
+    task = Task.model_validate_json(settings)
+    return METHODS[task.method](task, Answers.load(folder), read_parquet(prepared))
 
 
 def load_method(plan: Plan, name: str) -> Method:
-    task, layout = plan.study.tasks[name], plan.layout
-    return METHODS[task.method](task, Answers.load(layout.folder(name)), read_parquet(layout.work(name, "prepared")))
+    """Jobs that share a process also share what the last few tasks have worked out."""
+    prepared = plan.layout.work(name, "prepared")
+    settings = plan.study.tasks[name].model_dump_json(exclude_unset=True)
+    return _opened(plan.layout.folder(name), settings, prepared, prepared.stat().st_mtime_ns)
 
 
 def load_reference(plan: Plan, name: str) -> Method | None:

@@ -29,6 +29,16 @@ class Tally:
         return cls(cell_unit, distinct[cell_code], cell_code, total(cell, None, 0), units), cell
 
     @classmethod
+    def of_sorted(cls, unit: Ints, value: Floats, units: int) -> tuple[Self, Ints]:
+        """Likewise, and quicker, for values in the order of unit and value."""
+        opens = np.ones(len(unit), dtype=bool)
+        opens[1:] = (unit[1:] != unit[:-1]) | (value[1:] != value[:-1])
+        first = np.flatnonzero(opens)
+        count = np.diff(first, append=len(unit))
+        tally = cls(unit[first], value[first], rank(value[first])[0], count.astype(float), units)
+        return tally, np.repeat(np.arange(len(first)), count)
+
+    @classmethod
     def of(cls, unit: Ints, value: Floats, units: int) -> Self:
         return cls.with_cells(unit, value, units)[0]
 
