@@ -43,7 +43,7 @@ LABELS = {
 }
 REASONS = {
     "check_failed": "a failed test question",
-    "too_many_missing": "more than {max_missing} blank ratings",
+    "too_many_missing": "too many blank ratings (over {max_missing})",
     "platform_rejected": "rejection by the platform",
     "too_fast": "taking under {min_seconds} seconds",
     "low_accuracy": "an accuracy below {min_accuracy} on known items",
