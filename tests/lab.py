@@ -138,7 +138,9 @@ class Lab:
 
     def snakemake(self, *words, ok=True, cores=2, root=ROOT, **environment):
         command = self.command(*words, cores=cores, root=root)
-        done = subprocess.run(command, cwd=root, capture_output=True, env=os.environ | environment, check=False)
+        done = subprocess.run(
+            command, cwd=root, capture_output=True, env=os.environ | environment, check=False, timeout=300
+        )
         said = (done.stdout + done.stderr).decode(errors="replace")
         assert (done.returncode == 0) == ok, said
         assert "Traceback" not in said and 'File "' not in said, said

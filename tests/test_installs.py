@@ -15,7 +15,9 @@ WITH_SLURM = DATA.parent / "with_slurm.sh"
 
 
 def run(*words, cwd, **options):
-    done = subprocess.run(list(map(str, words)), cwd=cwd, capture_output=True, text=True, check=False, **options)
+    done = subprocess.run(
+        list(map(str, words)), cwd=cwd, capture_output=True, text=True, check=False, timeout=900, **options
+    )
     assert done.returncode == 0, (done.stdout + done.stderr)[-4000:]
     return done.stdout + done.stderr
 

@@ -39,7 +39,7 @@ def test_each_csv_equals_its_parquet_twin(example):
     for path in [*example.root.glob("*.csv"), *example.root.glob("labels/*.csv")]:
         twin = pd.read_parquet(path.with_suffix(".parquet"))
         texts = [name for name in twin if twin[name].dtype == "str"]
-        read = pd.read_csv(path, dtype=dict(twin.dtypes), float_precision="round_trip").fillna(dict.fromkeys(texts, ""))
+        read = pd.read_csv(path, dtype=dict(twin.dtypes)).fillna(dict.fromkeys(texts, ""))
         pd.testing.assert_frame_equal(read, twin, check_exact=True)
 
 

@@ -181,3 +181,28 @@ def test_a_second_run_is_refused_and_an_edit_does_not_reach_the_first(ran, tmp_p
             first.send_signal(signal.SIGCONT)
     assert first.returncode == 0
     assert '"trials": 100' in (ran.results.root / "run.json").read_text(encoding="utf-8")
+
+
+def test_a_filter_added_later_still_needs_its_column(ran):
+    edit(ran, lambda study: study["tasks"]["a"].update(min_seconds=5))
+    assert "column seconds: this column is missing" in ran.snakemake(ok=False)
+
+
+def test_reordered_tasks(ran):
+    edit(ran, lambda study: study.update(tasks=dict(reversed(study["tasks"].items()))))
+    assert "run.json" in rebuilt_by_rerun(ran)
+
+
+@pytest.mark.parametrize("key", ["paid", "blocklist"])
+def test_an_input_among_the_results_is_refused_and_not_deleted(ran, key):
+    name = ran.write("b/../out/release/b/mine.csv", "worker,amount\nw,1\n")
+    edit(ran, lambda study: (study.update({key: name}), study["tasks"].pop("b")))
+    assert "is an input, but lies where a run writes" in ran.snakemake(ok=False)
+    assert (ran.folder / name).exists()
+
+
+def test_a_broken_study_file_leaves_a_copy_of_the_results_alone(ran):
+    copy = shutil.copytree(ran.results.root, ran.folder / "results" / "submitted")
+    edit(ran, lambda study: study.update(sed=2))
+    ran.snakemake(ok=False)
+    assert (copy / "metrics.csv").exists()

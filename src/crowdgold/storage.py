@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 
+from crowdgold.arrow_io import read_arrow
 from crowdgold.files import replacing, write_text
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -24,9 +25,8 @@ def write_parquet(frame: pd.DataFrame, path: Path) -> None:
         pyarrow.parquet.write_table(table, file, row_group_size=2**26, use_dictionary=text, write_statistics=False)
 
 
-def read_parquet(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
-    with path.open("rb") as file:
-        frame: pd.DataFrame = pyarrow.parquet.ParquetFile(file).read(columns).to_pandas(split_blocks=True)
+def read_parquet(path: Path) -> pd.DataFrame:
+    frame: pd.DataFrame = read_arrow(path).to_pandas(split_blocks=True, use_threads=False)
     return frame
 
 

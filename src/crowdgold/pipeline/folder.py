@@ -67,11 +67,16 @@ class ResultsFolder:
             raise refusal(self.root, "another run is writing these results; wait for it to end") from None
         _held[self.root] = file
 
+    def products(self) -> list[Path]:
+        """What the last run made."""
+        return [self.root / name for name in self._marker().get("products", []) if ".." not in Path(name).parts]
+
     def claim(self, products: Iterable[Path]) -> None:
         """Removes what the last run made and this one will not, such as a removed task's files."""
-        current = sorted({str(path.relative_to(self.root)) for path in products})
-        remove(self.root / name for name in set(self._marker().get("products", [])) - set(current) if ".." not in name)
-        write_json(self.root / MARKER, self._identity() | {"products": current})
+        current = set(products)
+        remove(set(self.products()) - current)
+        names = sorted(str(path.relative_to(self.root)) for path in current)
+        write_json(self.root / MARKER, self._identity() | {"products": names})
         write_text(self.root / "private" / ".gitignore", "*\n")
         (self.root / "private").chmod(0o700)
         for name in TOP_LEVEL:
@@ -80,10 +85,7 @@ class ResultsFolder:
 
     def withdraw_findings(self, labels_too: bool) -> None:
         findings = _stems(FINDINGS) - (set() if labels_too else {"labels"})
-        products = map(Path, self._marker().get("products", []))
-        remove(
-            self.root / path for path in products if path.parts[0].split(".")[0] in findings and ".." not in path.parts
-        )
+        remove(path for path in self.products() if path.relative_to(self.root).parts[0].split(".")[0] in findings)
 
 
 def _stems(names: Iterable[str]) -> set[str]:

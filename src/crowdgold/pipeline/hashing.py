@@ -12,7 +12,19 @@ from pathlib import Path
 from crowdgold.files import read_json, write_json
 
 PACKAGE = Path(__file__).parents[1]
-LIBRARIES = ("numpy", "pandas", "pyarrow", "scipy", "krippendorff", "matplotlib", "regex", "rapidfuzz", "chardet")
+LIBRARIES = (
+    "jinja2",
+    "python-calamine",
+    "numpy",
+    "pandas",
+    "pyarrow",
+    "scipy",
+    "krippendorff",
+    "matplotlib",
+    "regex",
+    "rapidfuzz",
+    "chardet",
+)
 IMPORT = re.compile(r"^\s*from (crowdgold[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 CACHE = Path(".snakemake/crowdgold/hashes.json")
 SMALLEST_CACHED = 1_000_000
@@ -21,7 +33,7 @@ SETTLED_SECONDS = 2
 
 
 def digest(content: object) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(content, default=str).encode()).hexdigest()
 
 
 class FileHashes:

@@ -1,4 +1,4 @@
-"""What the workflow does before its first job and after its last. The one module that knows Snakemake."""
+"""What the workflow does before its first job and after its last. The one module that imports Snakemake."""
 
 import gc
 import os
@@ -56,12 +56,11 @@ def _withdraw_findings(path: Path) -> None:
     with suppress(InputError):
         content = Document(path).content
         name, results = content.get("name", name), content.get("results")
-    roots = [results_folder(path.resolve(), str(name), results and str(results)), *Path("results").glob("*")]
-    for folder in (ResultsFolder(root, path) for root in roots):
-        with suppress(InputError, OSError):
-            if folder.is_ours():
-                folder.lock()
-                folder.withdraw_findings(labels_too=True)
+    folder = ResultsFolder(results_folder(path.resolve(), str(name), results and str(results)), path)
+    with suppress(InputError, OSError):
+        if folder.is_ours():
+            folder.lock()
+            folder.withdraw_findings(labels_too=True)
 
 
 def load_plan(workflow: Any, config: Mapping[str, Any], example: Path) -> Plan:
@@ -108,11 +107,14 @@ def _take_folder(plan: Plan) -> ResultsFolder:
 
 
 def _refuse_to_overwrite_inputs(plan: Plan) -> None:
-    made = {path.resolve() for path in products.results(plan)}
-    root = plan.root.resolve()
-    for path in plan.hashes:
-        if path.is_relative_to(root) and not made.isdisjoint([path, *path.parents]):
-            raise refusal(path, "is both an input and a result, which each run writes anew; copy it elsewhere")
+    source, study = plan.source, plan.study
+    earlier = ResultsFolder(plan.root, plan.path).products()
+    made = {path.resolve() for path in (*products.everything(plan), *earlier)}
+    others = (study.paid, study.key, study.guidelines, *(task.guidelines for task in study.tasks.values()))
+    for path in (*plan.hashes, *map(source.resolve, filter(None, others))):
+        real = path.resolve()
+        if not made.isdisjoint([real, *real.parents]):
+            raise refusal(path, "is an input, but lies where a run writes or removes results; move it elsewhere")
 
 
 def start(plan: Plan, workflow: Any) -> None:

@@ -128,11 +128,11 @@ class Plan(BaseModel):
     def _also_depends_on(self, step: str, name: str, key: bytes) -> object:
         task = self.study.tasks[name]
         if step == "ingest":
-            return [
-                self.unmatched[name],
-                self.unmatched[name] and self.may_lack_answers(name),
-                "roles" in task.model_fields_set,
-            ]
+            unmatched = self.unmatched[name] + inputs.find(self.source, task.prolific).unmatched
+            waiting = [unmatched, unmatched and self.collecting, inputs.awaits_batches(self.source, name)]
+            # Reading checks that these filters have their columns.
+            filters = [bool(setting) for setting in (task.checks, task.min_seconds, task.known)]
+            return [waiting, filters, "roles" in task.model_fields_set]
         if step == "label" and task.after:
             return self.study.tasks[task.after].of_stage("label")
         return {"filter": key.hex(), "replicate": self.shards(name)}.get(step)

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from crowdgold.arrow_io import owned, reader_of
 from crowdgold.column import Column
 from crowdgold.errors import InputError, Problems, refusal
 from crowdgold.readers.sheet import Sheet
@@ -79,17 +80,16 @@ def _dialect(header: str) -> tuple[str, bool]:
 
 def _parse_plain(body: str, header: str, file: str, first_line: int, separator: str) -> Sheet | None:
     """The fast path, for one well-quoted, full row to a line; None for any other file."""
-    data = body.encode(errors="replace")
-    if b'"' in data:
+    whole = owned(body)
+    if '"' in body:
         sep = re.escape(separator)
         cell = f'(?:"(?:[^"\\r\\n]|"")*"|[^"{sep}\\r\\n][^{sep}\\r\\n]*|)'
-        whole = pa.array([data], pa.large_binary())
         if not pc.match_substring_regex(whole, f"^(?:{cell}[{sep}\\r\\n])*{cell}$")[0].as_py():
             return None
     headers = distinct_headers(next(csv.reader([header], delimiter=separator)))
     try:
         table = pyarrow.csv.read_csv(
-            pa.py_buffer(data),
+            reader_of(whole),
             pyarrow.csv.ReadOptions(column_names=headers, skip_rows=1, block_size=1 << 22),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(headers, pa.large_string())),

@@ -19,6 +19,7 @@ import pyarrow.parquet
 import python_calamine
 
 from crowdgold import limits
+from crowdgold.arrow_io import owned, reader_of
 from crowdgold.column import Column
 from crowdgold.errors import Problems, refusal
 from crowdgold.files import WINDOWS, decode
@@ -133,7 +134,7 @@ class InputFile:
 
     def _parquet(self) -> Sheet:
         try:
-            file = pyarrow.parquet.ParquetFile(pa.BufferReader(self.data()))
+            file = pyarrow.parquet.ParquetFile(reader_of(owned(self.data())))
             if file.metadata.num_rows > limits.ROWS_PER_TASK:
                 raise refusal(self.name, f"has more than the limit of {limits.ROWS_PER_TASK:,} rows")
             groups = range(file.metadata.num_row_groups)

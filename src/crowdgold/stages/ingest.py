@@ -13,7 +13,7 @@ from crowdgold.readers.pages import read_batch, text_mark
 from crowdgold.readers.prolific import read_sessions, with_sessions
 from crowdgold.readers.responses import read_responses
 from crowdgold.storage import write_parquet
-from crowdgold.study.inputs import batch_folders, find
+from crowdgold.study.inputs import awaits_batches, batch_folders, find
 
 
 def _check_texts_unchanged(plan: Plan, name: str, catalog: Catalog, problems: Problems) -> None:
@@ -45,7 +45,7 @@ def ingest(plan: Plan, name: str) -> tuple[pd.DataFrame, Catalog]:
         # Without its tables the rows cannot be checked in full, and their faults would mislead.
         found = problems if catalog or task.method in ("likert", "rate", "maxdiff") else Problems()
         rows, catalog = long_table(sheet, intake, catalog or Catalog.empty(), found)
-        if not len(rows) and not problems and not plan.may_lack_answers(name):
+        if not len(rows) and plan.responses[name] and not problems and not awaits_batches(source, name):
             problems.add(input_file(source, plan.responses[name][0]).name, "has no answers")
         if task.prolific:
             rows = with_sessions(rows, read_sessions(source, name))

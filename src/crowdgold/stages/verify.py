@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow.parquet
 
 from crowdgold.arrays import Floats
+from crowdgold.arrow_io import read_arrow
 from crowdgold.errors import InputError, Problem
 from crowdgold.evidence.verification import Standard
 from crowdgold.files import write_text
@@ -20,8 +20,7 @@ TOLERANCE = 1e-9
 
 
 def _columns(path: Path, *names: str) -> Any:
-    with path.open("rb") as file:
-        return pyarrow.parquet.ParquetFile(file).read(names).columns
+    return read_arrow(path, list(names)).columns
 
 
 def _numbers(column: Any) -> Floats:

@@ -164,7 +164,7 @@ class Task(Settings):
     )
     per_page: Count | None = setting(None, "collect", "Items on a page. Unset: 4; 1 for spans")
     set_size: Annotated[int, Field(ge=2, le=10)] | None = setting(
-        None, "collect", "Options per question. Unset: 3 below 7 options, else 4", ("maxdiff",)
+        None, "plan", "Options per question. Unset: 3 below 7 options, else 4", ("maxdiff",)
     )
     pages_per_worker: Count = setting(10, "collect", "Pages in one Prolific session on Potato")
     completion_code: str | None = setting(None, "collect", "Prolific's completion code. Unset: one is made")
@@ -201,7 +201,9 @@ class Study(Settings):
     name: Name = setting("study", "filter", "Results go to `results/<name>/`. Unset: the file's stem")
     results: str | None = setting(None, "collect", "Exactly this results folder instead")
     tasks: dict[Name, Task] = Field(description="The tasks by name", min_length=1)
-    seed: Annotated[int, Field(ge=0)] = setting(1, "resample", "Seeds every random draw")
+    seed: Annotated[int, Field(ge=0)] = setting(
+        1, "resample", "Seeds trials, baselines and batches; labels do not depend on it"
+    )
     trials: Annotated[int, Field(ge=1, le=100_000)] = setting(50, "resample", "Split-half trials and baseline draws")
     shards: Count | None = setting(
         None, "collect", "Jobs that share a task's split-half trials. Unset: by the size of its input"
