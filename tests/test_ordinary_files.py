@@ -22,10 +22,12 @@ CLEAN = as_csv(HEADER, ROWS)
 PLAIN = as_csv(HEADER, [(*row[:4], "x") for row in ROWS])
 
 
-def workbook(*rows):
+def workbook(*rows, merged=()):
     book, data = openpyxl.Workbook(), io.BytesIO()
     for row in rows:
         book.active.append(row)
+    for cells in merged:
+        book.active.merge_cells(cells)
     book.save(data)
     return data.getvalue()
 
@@ -53,6 +55,9 @@ SAVED = {
     "bare quotes.tsv": PLAIN.replace(",", "\t").replace("x\n", '"Yes," she said\n'),
     "packed.csv.gz": gzip.compress(CLEAN.encode()),
     "book.xlsx": workbook(["Our ratings"], [], HEADER.split(","), *frame().to_numpy().tolist()),
+    "merged.xlsx": workbook(
+        HEADER.split(","), *frame().to_numpy().tolist(), merged=["A2:A5", "A6:A9", "B2:B3", "H8:H12", "A20:B22"]
+    ),
     "table.parquet": frame().to_parquet(),
     "lines.jsonl": "".join(json.dumps(row) + "\r\n" for row in frame().to_dict("records")),
 }

@@ -152,7 +152,7 @@ class InputFile:
                 self.refuse_beyond(unpacked, limits.SPREADSHEET_BYTES)
             data.seek(0)
             book = python_calamine.load_workbook(data)
-            tabs = {name: book.get_sheet_by_name(name).to_python(False) for name in book.sheet_names}
+            tabs = {name: _cells_of(book, name, self.suffix != ".ods") for name in book.sheet_names}
         except (python_calamine.CalamineError, zipfile.BadZipFile):
             raise refusal(self.name, f"is not a spreadsheet, or {CUT_SHORT}") from None
         found = {}
@@ -168,6 +168,16 @@ class InputFile:
         at = found[best[0]][1]
         numbered = enumerate((list(map(cell_text, row)) for row in tabs[best[0]][at:]), at + 1)
         return sheet_of_rows(numbered, self.name)
+
+
+def _cells_of(book: python_calamine.CalamineWorkbook, name: str, has_merges: bool) -> list[list[Any]]:
+    """A cell that is merged down several rows belongs to each of them."""
+    tab = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+    rows = tab.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in tab.merged_cell_ranges if has_merges else ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows
 
 
 # Numbers stay as typed, so that the id 1.10 is not 1.1.
