@@ -31,7 +31,7 @@ def discard(study):
 
 
 def targets():
-    (SCRATCH / "Snakefile").write_text("rule all:\n    input: []\n")
+    (SCRATCH / "Snakefile").write_text("")
     empty = typical(timed([sys.executable, "-m", "snakemake", "--cores", "2"], SCRATCH) for _ in range(REPEATS))
     show("empty Snakefile", empty)
     study = made("paper", shapes.paper_sized)

@@ -78,7 +78,10 @@ def alpha(answers: pd.DataFrame, level: Level = "interval") -> Alpha:
     with ThreadPoolExecutor(len(ids)) as pool:
         codes = dict(zip(ids, pool.map(_codes, [rated[name] for name in ids]), strict=True))
     item = codes["item"]
-    unit = combine(item, codes["option"]) if "option" in codes else item.astype(np.intp)
+    unit = item.astype(np.intp)
+    if "option" in codes:
+        # Units need no order here, and hashing is quicker than sorting.
+        unit = pd.factorize(unit * count_of(codes["option"]) + codes["option"])[0]
     unit_item = np.zeros(count_of(unit), dtype=np.intp)
     unit_item[unit] = item
     if "worker" in rated:

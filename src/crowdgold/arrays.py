@@ -14,6 +14,12 @@ Strings: TypeAlias = NDArray[Any]
 
 def dense(keys: Ints) -> tuple[Ints, Ints]:
     """Codes from 0 in the order of the non-negative `keys`, and the key of each code."""
+    changes = keys[1:] != keys[:-1]
+    if 3 * np.count_nonzero(changes) < len(changes):
+        # A file's rows mostly come in runs, such as one worker's ratings of an item.
+        starts = np.append(0, np.flatnonzero(changes) + 1)
+        codes, distinct = dense(keys[starts])
+        return np.repeat(codes, np.diff(starts, append=len(keys))), distinct
     size = count_of(keys)
     if size > 8 * len(keys) + 1024:
         distinct, codes = np.unique(keys, return_inverse=True)
@@ -21,7 +27,11 @@ def dense(keys: Ints) -> tuple[Ints, Ints]:
     present = np.zeros(size, dtype=bool)
     present[keys] = True
     distinct = np.flatnonzero(present)
-    return (np.cumsum(present) - 1)[keys] if len(distinct) < size else keys.astype(np.intp), distinct
+    if len(distinct) == size:
+        return keys.astype(np.intp), distinct
+    code_of = np.empty(size, dtype=np.min_scalar_type(len(distinct)))
+    code_of[distinct] = np.arange(len(distinct))
+    return np.take(code_of, keys).astype(np.intp), distinct
 
 
 def combine(first: Ints, *others: Ints) -> Ints:
@@ -32,7 +42,8 @@ def combine(first: Ints, *others: Ints) -> Ints:
         if count_of(keys) * size >= 2**62:
             keys = dense(keys)[0]
         if size > 1:
-            keys = keys * size + codes
+            keys *= size
+            keys += codes
     return dense(keys)[0]
 
 
@@ -59,7 +70,7 @@ def total(codes: Ints, weights: Floats | None, size: int) -> Floats:
 
 def any_by(codes: Ints, flags: Mask, size: int) -> Mask:
     found = np.zeros(size, dtype=bool)
-    found[codes[flags]] = True
+    found[np.compress(flags, codes)] = True
     return found
 
 
@@ -78,11 +89,12 @@ def first_of(codes: Ints, size: int | None = None) -> Ints:
 
 def best_by(codes: Ints, size: int, *scores: Floats) -> Ints:
     """The position of each code's highest score; later scores and then position break ties."""
-    left = np.arange(len(codes))
+    left, among = np.arange(len(codes)), codes
     for score in scores:
-        among, values = codes[left], score[left]
-        left = left[values == max_by(among, values, size)[among]]
-    return np.append(left, -1)[first_of(codes[left], size)]
+        values = score if len(left) == len(score) else np.take(score, left)
+        best = np.flatnonzero(values == np.take(max_by(among, values, size), among))
+        left, among = np.take(left, best), np.take(among, best)
+    return pick(left, first_of(among, size), -1)
 
 
 def ratio(top: Floats | float, bottom: Floats | float, undefined: float = np.nan) -> Floats:

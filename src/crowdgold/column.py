@@ -37,7 +37,8 @@ class Column:
 
     @classmethod
     def from_arrow(cls, cells: Any) -> Self:
-        encoded = cells.fill_null("").dictionary_encode().combine_chunks()
+        coded = cells if pa.types.is_dictionary(cells.type) else cells.fill_null("").dictionary_encode()
+        encoded = coded.combine_chunks()
         return cls(encoded.indices.to_numpy(), encoded.dictionary.to_numpy(zero_copy_only=False))
 
     @classmethod

@@ -1,5 +1,7 @@
 """Select and Rate: the options that enough workers ticked are rated, and the rest get the lowest rating."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +10,7 @@ from crowdgold.arrays import Floats, Ints, Mask, Strings, count_of, first_of, ma
 from crowdgold.caching import cached_property
 from crowdgold.methods.base import Context, Labels, Subset
 from crowdgold.methods.likert import Likert
+from crowdgold.stats.indicator import indicator
 from crowdgold.stats.tally import Tally
 from crowdgold.study.model import Task
 
@@ -67,12 +70,18 @@ class Rate(Likert):
         conditions = [self.counted & (self.tally().n > 0), self.counted, undecided]
         return np.select(conditions, ["passed", "pending", "undecided"], "dropped")
 
+    @cached_property
+    def _by_unit(self) -> tuple[Any, Any, Mask]:
+        """What sums the Select answers and the ticks of each unit, and the units that the gate has decided."""
+        answer, unit, tick = self._select
+        shape = self.units, len(self.strata)
+        return indicator(unit, answer, shape), indicator(unit[tick], answer[tick], shape), self.status != "undecided"
+
     def _passes(self, subset: Subset) -> tuple[Mask, Mask]:
         """The units that pass, and those that are dropped, at a threshold scaled to the subset."""
-        answer, unit, tick = self._select
-        chosen = np.take(subset.chosen, answer)
-        passed = total(unit, chosen & tick, self.units) >= self.task.min_votes * subset.share
-        decided = (total(unit, chosen, self.units) > 0) & (self.status != "undecided")
+        answers, ticks, settled = self._by_unit
+        passed = ticks @ subset.chosen >= self.task.min_votes * subset.share
+        decided = (answers @ subset.chosen > 0) & settled
         return passed & decided, ~passed & decided
 
     def finished(self, labels: Labels, subset: Subset | None) -> Labels:

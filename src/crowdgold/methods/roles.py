@@ -152,16 +152,19 @@ class Roles(Method):
         return 1 if len(self.data.workers) == 1 else self.task.min_overlap
 
     def _chosen(self, subset: Subset | None) -> Mask:
-        return np.ones(len(self.mark_answer), dtype=bool) if subset is None else subset.chosen[self.mark_answer]
+        return (
+            np.ones(len(self.mark_answer), dtype=bool) if subset is None else np.take(subset.chosen, self.mark_answer)
+        )
 
-    def _canonical(self, subset: Subset | None) -> tuple[Canonical, Strings]:
-        """The span of each realized role, and `pending`, `undecided` or nothing for each unit."""
+    def _canonical(self, subset: Subset | None) -> tuple[Canonical, Mask, Mask]:
+        """The span of each realized role, the units that have a label, and those with too few answers for one."""
         chosen, marks = self._chosen(subset), self.marks
         needed = max(1, self.min_overlap * (subset.share if subset else 1))
         span, support, consensus = marks.canonical(chosen, self.placed, self._nearness)
         pending = (support < needed) & (support + marks.per_unit(chosen & self.unplaced) >= needed)
-        state = np.select([marks.per_unit(chosen) < needed, pending], ["undecided", "pending"], "")
-        return Canonical(span & (support >= needed)[marks.segment_unit], support, consensus), state
+        undecided = marks.per_unit(chosen) < needed
+        realized = span & np.take(support >= needed, marks.segment_unit)
+        return Canonical(realized, support, consensus), ~pending & ~undecided, undecided
 
     @cached_property
     def among_workers(self) -> Pairs:
@@ -180,10 +183,10 @@ class Roles(Method):
         return self.marks.vote(chosen * weight[worker], self.placed)
 
     def aggregate(self, names: Sequence[str], subset: Subset | None = None) -> Labels:
-        canonical, state = self._canonical(subset)
-        labelled = (state == "")[self.marks.segment_unit]
+        canonical, labelled, _ = self._canonical(subset)
+        kept, gaps = np.take(labelled, self.marks.segment_unit), np.where(labelled, 0, np.nan)
         spans = {name: canonical.span if name == "canonical" else self._vote(subset)[0] for name in names}
-        return {name: np.append(span & labelled, np.where(state == "", 0, np.nan)) for name, span in spans.items()}
+        return {name: np.append(span & kept, gaps) for name, span in spans.items()}
 
     def split(self, labels: Floats) -> tuple[Mask, Mask]:
         """A labelling as its segments, and the units that have a label."""
@@ -206,7 +209,8 @@ class Roles(Method):
     def status(self, labels: Floats) -> Strings:
         span, labelled = self.split(labels)
         unit, first, last = self.marks.runs(span)
-        return np.where(labelled, self.status_of(unit, np.arange(self.units), first, last), self._canonical(None)[1])
+        waiting = np.where(self._canonical(None)[2], "undecided", "pending")
+        return np.where(labelled, self.status_of(unit, np.arange(self.units), first, last), waiting)
 
     @cached_property
     def word_sets(self) -> Ints:
@@ -221,15 +225,14 @@ class Roles(Method):
         item = self.data.unit_item[unit]
         offsets: list[list[str]] = [[] for _ in range(self.units)]
         texts: list[list[str]] = [[] for _ in range(self.units)]
-        for at, passage, start, end in zip(unit, item, *passages.characters(item, first, last), strict=True):
+        for at, passage, start, end in np.column_stack([unit, item, *passages.characters(item, first, last)]).tolist():
             offsets[at].append(f"{start}:{end}")
             texts[at].append(passages.texts[passage][start:end])
         return ["|".join(each) for each in offsets], [PIECE_JOINER.join(each) for each in texts]
 
     def table(self) -> pd.DataFrame:
-        (span, support, consensus), state = self._canonical(None)
+        (span, support, consensus), labelled, _ = self._canonical(None)
         vote, expected = self._vote(None)
-        labelled = state == ""
         passages = self.data.passages
         spans, text = self._spelled(span, passages)
         voted = self._spelled(vote & labelled[self.marks.segment_unit], passages)[0]

@@ -17,6 +17,7 @@ from crowdgold.pipeline.folder import ResultsFolder, remove
 from crowdgold.pipeline.job import disk_fault, gathered_problems, preload, run_stage
 from crowdgold.pipeline.plan import Plan, snapshot_variable
 from crowdgold.pipeline.progress import say
+from crowdgold.pipeline.tuning import tune_process
 from crowdgold.study.inputs import ensure_key, key_path
 from crowdgold.study.load import Document, load_study, results_folder
 
@@ -64,8 +65,7 @@ def _withdraw_findings(path: Path) -> None:
 
 
 def load_plan(workflow: Any, config: Mapping[str, Any], example: Path) -> Plan:
-    # Imports and readers make millions of objects and almost no cycles.
-    gc.set_threshold(200_000)
+    tune_process()
     with _stopping_on_bad_input(Path.cwd()):
         path = _study_path(workflow, config, example)
         if not workflow.is_main_process and (snapshot := os.environ.get(snapshot_variable(path))):
@@ -142,15 +142,16 @@ def run_job(plan: Plan, step: str, log: Any, *arguments: Any) -> None:
         raise BadInput(f"{' '.join(map(str, (step, *arguments)))} stopped; the reasons follow at the end of the run")
 
 
-def _cancel_timers() -> None:
-    """The scheduler leaves a timer behind that would hold the exit back for a second."""
+def _hasten_exit() -> None:
+    """The scheduler's last timer would hold the exit back for a second, and a last collection for a fifth."""
+    gc.freeze()
     for thread in threading.enumerate():
         if isinstance(thread, threading.Timer):
             thread.cancel()
 
 
 def finish(plan: Plan) -> None:
-    _cancel_timers()
+    _hasten_exit()
     summary = plan.root / "summary.txt"
     if plan.collecting and plan.layout.log("batches").exists():
         say("\n" + plan.layout.log("batches").read_text(encoding="utf-8").rsplit("\n", 2)[0] + "\n")
@@ -160,7 +161,7 @@ def finish(plan: Plan) -> None:
 
 
 def fail(plan: Plan) -> None:
-    _cancel_timers()
+    _hasten_exit()
     if problems := gathered_problems(plan):
         say(problem_report(problems))
 

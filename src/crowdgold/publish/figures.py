@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import get_registered_canvas_class
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -35,6 +36,10 @@ FORMATS: dict[str, dict[str, Any]] = {
 WIDTH = 6.6
 LONGEST_NAME = 34
 LEGEND_COLUMNS = 3
+
+# The backends load with this module, early in a run, since at its end everything waits for the figures.
+for _format in FORMATS:
+    get_registered_canvas_class(_format)
 
 
 def _short(name: str) -> str:

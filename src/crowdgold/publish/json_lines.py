@@ -1,6 +1,6 @@
 """JSON Lines, assembled by column so that millions of rows take no Python loop."""
 
-import json
+from json.encoder import encode_basestring
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +24,7 @@ def _fragments(series: "pd.Series[Any]", before: str, after: str) -> tuple[Any, 
             texts = pc.replace_substring_regex(texts, r"^(-?\d+)$", r"\1.0")
         return pc.binary_join_element_wise(before, texts, after, ""), codes
     column = Column.of(series)
-    return pa.array(
-        [before + json.dumps(text, ensure_ascii=False) + after for text in column.values], pa.string()
-    ), column.codes
+    return pa.array([before + encode_basestring(text) + after for text in column.values], pa.string()), column.codes
 
 
 def write_json_lines(frame: pd.DataFrame, path: Path) -> None:

@@ -90,9 +90,11 @@ def _parse_plain(body: str, header: str, file: str, first_line: int, separator: 
     try:
         table = pyarrow.csv.read_csv(
             reader_of(whole),
-            pyarrow.csv.ReadOptions(column_names=headers, skip_rows=1, block_size=1 << 22),
+            pyarrow.csv.ReadOptions(column_names=headers, skip_rows=1, block_size=1 << 23),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(headers, pa.large_string())),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(headers, pa.dictionary(pa.int32(), pa.large_string()))
+            ),
         )
     except pa.ArrowInvalid:
         return None

@@ -21,6 +21,7 @@ from crowdgold.arrays import (
     total,
 )
 from crowdgold.caching import cached_property
+from crowdgold.stats.indicator import indicator
 
 
 class Pairs(NamedTuple):
@@ -47,9 +48,10 @@ class Marks:
         self.segment_unit, self.segment_first = np.divmod(keys, width)
         self.length = np.diff(self.segment_first, append=0)
         piece, segment = ranges(edge[: len(mark)], edge[len(mark) :] - edge[: len(mark)])
-        cells = np.unique(mark[piece].astype(np.int64) * max(len(keys), 1) + segment)
-        self.cell_mark, self.cell_segment = np.divmod(cells, max(len(keys), 1))
         self.segments = len(keys)
+        self._covering = indicator(mark[piece], segment, (len(unit), self.segments)).sign()
+        self.cell_mark, self.cell_segment = (axis.astype(np.intp) for axis in self._covering.nonzero())
+        self._of_unit = indicator(unit, np.arange(len(unit)), (units, len(unit)))
         # The stretch after a unit's last edge, or between two marks, belongs to no mark.
         self.length[total(self.cell_segment, None, self.segments) == 0] = 0
 
@@ -64,10 +66,10 @@ class Marks:
 
     def cover(self, weight: Floats) -> Floats:
         """The summed weight of the marks on each segment."""
-        return total(self.cell_segment, weight[self.cell_mark], self.segments)
+        return np.asarray(self._covering.T @ weight)
 
     def per_unit(self, weight: Floats) -> Floats:
-        return total(self.unit, weight, self.units)
+        return np.asarray(self._of_unit @ weight)
 
     def words(self, weight: Floats) -> Floats:
         """Each unit's number of words, weighted by segment."""
@@ -91,14 +93,16 @@ class Marks:
 
     def canonical(self, chosen: Mask, placed: Mask, nearness: Floats) -> "Canonical":
         """The paper's rule on the `chosen` marks. `placed` and `nearness` are per segment."""
-        cover = self.cover(chosen) * placed
-        top = best_by(self.segment_unit, self.units, cover, nearness)
+        cover = self.cover(chosen)
+        covered = np.flatnonzero((cover > 0) & placed)
+        top = pick(covered, best_by(self.segment_unit[covered], self.units, cover[covered], nearness[covered]), -1)
         support = pick(cover, top, 0)
-        on_top = (self.cell_segment == top[self.unit][self.cell_mark]) & placed[self.cell_segment]
-        backing = any_by(self.cell_mark, on_top, len(self.unit)) & chosen
-        leading = 2 * total(self.same_set, backing, 0)[self.same_set] > support[self.unit]
-        consensus = any_by(self.unit, backing & leading, self.units)
-        used = backing & (leading | ~consensus[self.unit])
+        on_top = any_by(top, top >= 0, self.segments)
+        backing = np.flatnonzero((self._covering @ on_top > 0) & chosen)
+        unit, same_set = self.unit[backing], self.same_set[backing]
+        leading = 2 * total(same_set, None, 0)[same_set] > support[unit]
+        consensus = any_by(unit, leading, self.units)
+        used = any_by(backing, leading | ~consensus[unit], len(self.unit))
         return Canonical(self.cover(used) > 0, support, consensus)
 
     def vote(self, weight: Floats, placed: Mask) -> tuple[Mask, Floats]:

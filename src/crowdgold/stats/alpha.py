@@ -192,6 +192,8 @@ def alpha(tally: Tally, item: Ints, partition: Partition, level: str | Distance)
         return alpha(tally.with_values(mid_ranks(part, tally.code, tally.count)), item, partition, "interval")
     distance = {"nominal": None, "ratio": RATIO}[level] if isinstance(level, str) else level
     pairs = _Pairs.of(tally, part, partition.size, distance)
+    if not partition.with_interval:
+        return pairs.estimate(part[:0], [np.zeros(0)] * 3)
     own = _distance_sums(cell_item, tally, distance)
     removed = [tally.count, pairs.observed, tally.count * (2 * pairs.pull - own)]
     present = np.flatnonzero(total(cell_item, None, items))

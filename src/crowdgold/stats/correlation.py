@@ -1,7 +1,7 @@
 """Correlations within many buckets at once."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, triu
 
 from crowdgold.arrays import Floats, Ints, combine, count_of, first_of, offsets, rank, ratio, total
 
@@ -24,9 +24,9 @@ def mid_ranks(bucket: Ints, code: Ints, weight: Floats | None = None) -> Floats:
     return np.asarray(np.subtract((np.cumsum(count) - count / 2)[same], offsets(total(bucket, weight, 0))[bucket]))
 
 
-def spearman(bucket: Ints, a: Floats, b: Floats, size: int, weight: Floats | None = None) -> Floats:
-    first, second = (mid_ranks(bucket, rank(side)[0], weight) for side in (a, b))
-    return pearson(bucket, first, second, size, weight)
+def spearman(bucket: Ints, a: Floats, b: Floats, size: int) -> Floats:
+    first, second = (mid_ranks(bucket, rank(side)[0]) for side in (a, b))
+    return pearson(bucket, first, second, size)
 
 
 def busiest(unit: Ints, worker: Ints, values: int) -> Ints:
@@ -47,8 +47,11 @@ def pairwise_spearman(unit: Ints, worker: Ints, value: Floats) -> Floats:
     first = first_of(response)
     given = csr_array((np.ones(len(unit), dtype=np.float32), (unit, response)), shape=(count_of(unit), len(first)))
     # The product holds every pair's table of how often each two values met.
-    met = (given.T @ given).tocoo()
-    upper = worker[first][met.row] < worker[first][met.col]
-    left, right = first[met.row[upper]], first[met.col[upper]]
-    pair = combine(worker[left], worker[right])
-    return spearman(pair, value[left], value[right], count_of(pair), met.data[upper].astype(float))
+    met = triu(given.T @ given, k=1, format="coo")
+    # Responses are in the order of their workers, so the upper half has each pair once.
+    left, right = met.coords
+    owner, code = worker[first], rank(value[first])[0]
+    pair = combine(np.take(owner, left), np.take(owner, right))
+    weight = met.data.astype(float)
+    a, b = (mid_ranks(pair, np.take(code, side), weight) for side in (left, right))
+    return pearson(pair, a, b, count_of(pair), weight)

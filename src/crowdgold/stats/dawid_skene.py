@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from crowdgold.arrays import Floats, Ints, combine, count_of, first_of, ratio, total
+from crowdgold.stats.indicator import indicator
 
 TINY = 1e-10
 # Run to convergence, classes drift from what workers meant by them toward whatever clusters fit best.
@@ -46,10 +46,6 @@ class DawidSkene:
         first = first_of(response)
         self.matrix, self.owner, self.given = matrix[first], self.worker[first], self.choice[first]
         self.where = self.group[self.item[first]]
-
-        def indicator(rows: Ints, columns: Ints, shape: tuple[int, int]) -> "csr_array[np.float64]":
-            return csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
-
         items, responses = len(self.group), len(first)
         self.answered = indicator(self.item, response, (items, responses))
         self.in_matrix = indicator(self.matrix, np.arange(responses), (count_of(matrix), responses))
