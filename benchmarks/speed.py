@@ -5,6 +5,7 @@
 With no argument, all of them. Inputs are simulated into benchmarks/scratch/, or $CROWDGOLD_SCRATCH.
 """
 
+import math
 import shutil
 import sys
 import time
@@ -54,25 +55,32 @@ def targets():
         discard(study)
 
 
-def growth(name, build, small, large, run=snakemake):
-    """One input, and one ten times its size."""
+def growth(name, build, *sizes, run=snakemake):
+    """Inputs of which the last is ten times the one before."""
     timings = []
-    for shape in (small, large):
+    for shape in sizes:
         study = made(name, build, **shape)
         timings.append(run(study))
         slowest = steps(study, 3)
         discard(study)
-    show(name, *timings, f"{timings[1].seconds / timings[0].seconds:.1f}×", slowest)
+    show(name, *timings, f"{timings[-1].seconds / timings[-2].seconds:.1f}×", slowest)
 
 
 def methods():
-    """At 1M and 10M judgements."""
-    growth("likert with experts", shapes.with_experts, {"words": 250}, {"words": 2500})
-    growth("select and rate", shapes.select_and_rate, {"words": 250}, {"words": 2500})
-    growth("maxdiff", shapes.maxdiff, {"items": 10_000}, {"items": 100_000})
-    growth("choice", shapes.choice, {"words": 1000, "senses": 3}, {"words": 10_000, "senses": 3})
-    for method in ("marking", "gapfill"):
-        growth(method, shapes.spans, {"method": method, "items": 50_000}, {"method": method, "items": 500_000})
+    """At 10,000, 1M and 10M judgements: through the API, the command and snakemake; and that run's jobs."""
+    for name, (build, knob, per_thousand, shape) in {
+        "likert with experts": (shapes.with_experts, "words", 0.25, {}),
+        "select and rate": (shapes.select_and_rate, "words", 0.25, {}),
+        "maxdiff": (shapes.maxdiff, "items", 10, {}),
+        "choice": (shapes.choice, "words", 1, {"senses": 3}),
+        "marking": (shapes.spans, "items", 50, {"method": "marking"}),
+        "gapfill": (shapes.spans, "items", 50, {"method": "gapfill"}),
+    }.items():
+        for size in (10, 1000, 10_000):
+            study = made(name, build, **shape, **{knob: math.ceil(size * per_thousand)})
+            through_api = timed([sys.executable, ROOT / "benchmarks/through_api.py", study])
+            show(name, f"{size}k", through_api, command(study, "run", "-c2"), snakemake(study), steps(study, 16))
+            discard(study)
 
 
 def awkward():
@@ -98,22 +106,28 @@ def awkward():
 
 
 def readers():
-    """`crowdgold check`, which reads and filters, at 100,000 and 1M judgements."""
+    """`crowdgold check`, which reads and filters, at 12,000, 1M and 10M judgements."""
     for name, (export, *how) in EXPORTS.items():
 
         def build(folder, words, export=export, how=how):
             export(folder, words, *how)
 
-        growth(name, build, {"words": 25}, {"words": 250}, lambda study: command(study, "check"))
+        # A spreadsheet cannot hold 10M.
+        sizes = (3, 25, 250) if "xlsx" in name else (3, 250, 2500)
+        growth(name, build, *({"words": words} for words in sizes), run=lambda study: command(study, "check"))
 
 
 def batches():
-    """For 10,000 items, beside the analysis of the simulated crowd's answers to that batch."""
-    for method in ("likert", "maxdiff", "marking"):
-        study = made("batch", shapes.unanswered, method, words=200, items=50)
-        building = snakemake(study, "batches")
-        in_child(answer_open_batches, load_study(study))
-        show(method, building, snakemake(study))
+    """For 400, 10,000 and 100,000 items; up to 10,000, beside the analysis of the simulated crowd's answers."""
+    for method in ("likert", "select", "maxdiff", "choice", "marking", "gapfill"):
+        for words in (8, 200, 2000):
+            study = made("batch", shapes.unanswered, method, words=words, items=50)
+            timings = [snakemake(study, "batches")]
+            if words <= 200:
+                in_child(answer_open_batches, load_study(study))
+                timings.append(snakemake(study))
+            show(method, f"{50 * words:,} items", *timings)
+            discard(study)
 
 
 def seconds_of(function, repeats=9):
@@ -136,14 +150,7 @@ def api():
         ratings = shapes.ratings(words=words)[0][["item", "option", "worker", "value"]]
         assert abs(crowdgold.alpha(ratings).value - standard(ratings)) < 1e-9
         ours, theirs = (seconds_of(lambda f=f, r=ratings: f(r)) for f in (crowdgold.alpha, standard))
-        others = (seconds_of(lambda f=f, r=ratings: f(r), 1) for f in (crowdgold.aggregate, crowdgold.replicability))
-        show(
-            size,
-            f"alpha {ours:.3f} s",
-            f"krippendorff {theirs:.3f} s",
-            f"{theirs / ours:.1f}×",
-            "aggregate {:.2f} s, replicability {:.2f} s".format(*others),
-        )
+        show(size, f"alpha {ours:.4f} s", f"krippendorff {theirs:.4f} s", f"{theirs / ours:.1f}×")
 
 
 def models():

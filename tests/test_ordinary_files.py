@@ -1,8 +1,10 @@
 """Files as people save them give the clean file's result, or a message that names the cause."""
 
+import csv
 import gzip
 import io
 import json
+import random
 import unicodedata
 
 import openpyxl
@@ -11,6 +13,7 @@ import pytest
 from lab import as_csv
 
 from crowdgold import limits
+from crowdgold.readers import delimited
 
 HEADER = "item,option,worker,value,note"
 ROWS = [
@@ -71,6 +74,20 @@ def clean(other_lab):
 @pytest.mark.parametrize("name", SAVED)
 def test_the_same_labels(lab, clean, name):
     pd.testing.assert_frame_equal(lab.task("likert", responses=lab.write(name, SAVED[name])).run().labels(), clean)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_fast_parser_keeps_every_cell_and_its_line(monkeypatch, seed):
+    rng = random.Random(seed)
+    end, pieces = rng.choice(["\n", "\r\n", "\r"]), ["a", "é", '"', ",", " ", *rng.sample(["\n", "\r\n", "\r"], 2)]
+    rows = [["".join(rng.choices(pieces, k=rng.randrange(4))) for _ in range(2)] for _ in range(60)]
+    text = io.StringIO(newline="")
+    csv.writer(text, lineterminator=end, quoting=csv.QUOTE_ALL).writerows([["x", "y"], *rows])
+    slow = delimited._parse_any(text.getvalue(), "f", 1, ",", False, csv.QUOTE_MINIMAL)
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 64)
+    fast = delimited._parse_plain(text.getvalue(), f'"x","y"{end}', "f", 1, ",")
+    assert [[fast["x"][at], fast["y"][at]] for at in range(len(fast))] == rows
+    assert fast.line.tolist() == slow.line.tolist()
 
 
 @pytest.mark.parametrize(("across", "down"), [("option", "worker"), ("worker", "option")])

@@ -5,6 +5,7 @@ from pathlib import Path
 from crowdgold.errors import Problems, plural
 from crowdgold.evidence.experts import judge_of
 from crowdgold.pipeline.plan import Plan
+from crowdgold.pipeline.tuning import tune_process
 from crowdgold.quality.ledger import KEPT
 from crowdgold.readers.lists import read_paid
 from crowdgold.stages.direct import evaluate
@@ -13,6 +14,7 @@ from crowdgold.study.load import load_study
 
 
 def main(study: Path) -> None:
+    tune_process()
     source, problems = load_study(study), Problems()
     plan = Plan.survey(source)
     tasks = evaluate(plan, problems)

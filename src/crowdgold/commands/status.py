@@ -7,11 +7,13 @@ import pandas as pd
 from crowdgold.collect.batch import is_collected, needs_of
 from crowdgold.errors import Problems
 from crowdgold.pipeline.plan import Plan
+from crowdgold.pipeline.tuning import tune_process
 from crowdgold.stages.direct import evaluate
 from crowdgold.study.load import load_study
 
 
 def main(study: Path) -> None:
+    tune_process()
     source, problems = load_study(study), Problems()
     tasks = evaluate(Plan.survey(source, collecting=True), problems)
     problems.raise_any()

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from crowdgold.arrays import offsets
 from crowdgold.arrow_io import owned, reader_of
 from crowdgold.column import Column
 from crowdgold.errors import InputError, Problems, refusal
@@ -19,7 +20,9 @@ from crowdgold.readers.sheet import Sheet
 IsHeader = Callable[[str], bool]
 # In this order: a comma in a header cell is far more common than a tab or a semicolon.
 SEPARATORS = "\t;,|"
+LINE_BREAK = r"\r\n?|\n"
 LINES_SEARCHED = 100
+BLOCK_BYTES = 1 << 23
 ROWS_AT_ONCE = 50_000
 CUT_SHORT = "the file is cut short; download or copy it again"
 
@@ -79,27 +82,36 @@ def _dialect(header: str) -> tuple[str, bool]:
 
 
 def _parse_plain(body: str, header: str, file: str, first_line: int, separator: str) -> Sheet | None:
-    """The fast path, for one well-quoted, full row to a line; None for any other file."""
-    whole = owned(body)
-    if '"' in body:
+    """The fast path, for full and well-quoted rows under a header of one line; None for any other file."""
+    whole, has_quotes = owned(body), '"' in body
+    if has_quotes:
         sep = re.escape(separator)
-        cell = f'(?:"(?:[^"\\r\\n]|"")*"|[^"{sep}\\r\\n][^{sep}\\r\\n]*|)'
-        if not pc.match_substring_regex(whole, f"^(?:{cell}[{sep}\\r\\n])*{cell}$")[0].as_py():
+        cell = f'(?:"(?:[^"]|"")*"|[^"{sep}\\r\\n][^{sep}\\r\\n]*|)'
+        table_pattern = f"^(?:{cell}[{sep}\\r\\n])*{cell}$"
+        if not all(pc.match_substring_regex(text, table_pattern)[0].as_py() for text in (owned(header), whole)):
             return None
     headers = distinct_headers(next(csv.reader([header], delimiter=separator)))
+    # Arrow drops the \n of a quoted \r\n that falls between two blocks, which would shift a text's offsets.
+    block = whole.nbytes if has_quotes and "\r\n" in body else BLOCK_BYTES
+    if block >= 2**31:
+        return None
+    coded = pa.dictionary(pa.int32(), pa.large_string())
     try:
         table = pyarrow.csv.read_csv(
             reader_of(whole),
-            pyarrow.csv.ReadOptions(column_names=headers, skip_rows=1, block_size=1 << 23),
-            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(headers, pa.dictionary(pa.int32(), pa.large_string()))
-            ),
+            pyarrow.csv.ReadOptions(column_names=headers, skip_rows=1, block_size=block),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values=has_quotes),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(headers, coded)),
         )
     except pa.ArrowInvalid:
         return None
     columns = {name: Column.from_arrow(cells) for name, cells in zip(headers, table.columns, strict=True)}
-    return Sheet.of(file, columns, np.arange(table.num_rows, dtype=np.int32) + first_line + 1, first_line)
+    lines = np.arange(table.num_rows, dtype=np.int32) + first_line + 1
+    for column in columns.values() if has_quotes else ():
+        breaks = pc.count_substring_regex(pa.array(column.values, pa.large_string()), LINE_BREAK).to_numpy()
+        if breaks.any():
+            lines += offsets(breaks[column.codes]).astype(np.int32)
+    return Sheet.of(file, columns, lines, first_line)
 
 
 def _parse_any(body: str, file: str, first_line: int, separator: str, spaced: bool, quoting: int) -> Sheet:

@@ -10,7 +10,7 @@ from crowdgold.readers.delimited import CUT_SHORT
 from crowdgold.readers.export import Export, Request, one_or_list, sole_question
 from crowdgold.readers.pages import ANSWER_FIELD
 from crowdgold.readers.sheet import Sheet
-from crowdgold.readers.tables import InputFile, cell_text, flatten, parse_cell
+from crowdgold.readers.tables import InputFile, flatten, parse_cell
 
 FIXED = {
     "worker": "WorkerId",
@@ -61,7 +61,8 @@ def _fields(cell: str) -> dict[str, str] | None:
     form = content[0] if isinstance(content, list) and len(content) == 1 else content
     if not isinstance(form, dict):
         return None
-    return flatten({name: parse_cell(cell_text(value)) or value for name, value in form.items()}, "Answer.")
+    opened = {name: (isinstance(value, str) and parse_cell(value)) or value for name, value in form.items()}
+    return flatten(opened, "Answer.")
 
 
 def _with_task_answers(sheet: Sheet) -> Sheet:

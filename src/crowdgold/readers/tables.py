@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,9 @@ from crowdgold.errors import Problems, refusal
 from crowdgold.files import WINDOWS, decode
 from crowdgold.readers.delimited import (
     CUT_SHORT,
+    LINE_BREAK,
     LINES_SEARCHED,
+    ROWS_AT_ONCE,
     IsHeader,
     distinct_headers,
     header_index,
@@ -97,7 +100,7 @@ class InputFile:
         if text.lstrip().startswith("["):
             yield from enumerate(self._parse_json(text, 1), 1)
             return
-        for line, record in enumerate(re.split(r"\r\n?|\n", text), 1):
+        for line, record in enumerate(re.split(LINE_BREAK, text), 1):
             if record.strip():
                 yield line, self._parse_json(record, line)
 
@@ -124,13 +127,13 @@ class InputFile:
         return tidy(sheet)
 
     def _records(self) -> Sheet:
-        lines, records = [], []
-        for line, record in self.json_lines():
-            if not isinstance(record, dict):
-                raise refusal(self.name, "is not a JSON object", line)
-            lines.append(line)
-            records.append(flatten(record))
-        return Sheet.of_records(self.name, records, lines)
+        numbered, parts = self.json_lines(), []
+        while chunk := dict(islice(numbered, ROWS_AT_ONCE)):
+            for line, record in chunk.items():
+                if not isinstance(record, dict):
+                    raise refusal(self.name, "is not a JSON object", line)
+            parts.append(Sheet.of_records(self.name, list(map(flatten, chunk.values())), chunk))
+        return Sheet.concat(parts) if parts else Sheet.of_records(self.name, [], [])
 
     def _parquet(self) -> Sheet:
         try:
@@ -182,6 +185,7 @@ def _cells_of(book: python_calamine.CalamineWorkbook, name: str, has_merges: boo
 
 # Numbers stay as typed, so that the id 1.10 is not 1.1.
 _JSON = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+_AS_JSON = json.JSONEncoder(default=str)
 
 
 def parse_cell(cell: str) -> Any:
@@ -202,8 +206,10 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         # Past 15 digits a spreadsheet has lost the rest, and this spelling shows it.
         return str(int(cell)) if abs(cell) < 1e15 else f"{cell:E}"
-    if isinstance(cell, bool | list | dict):
-        return json.dumps(cell, default=str)
+    if isinstance(cell, bool):
+        return "true" if cell else "false"
+    if isinstance(cell, list | dict):
+        return _AS_JSON.encode(cell)
     return f"{cell} 00:00:00" if type(cell) is datetime.date else str(cell)
 
 

@@ -1,9 +1,11 @@
 """Cells that hold several judgements: ratings by option, ticks, spans, or fillers by role."""
 
-import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
+from crowdgold.arrays import combine, first_of, offsets, ranges
 from crowdgold.column import Column
 from crowdgold.errors import Problems, quoted
 from crowdgold.readers import cells
@@ -20,10 +22,11 @@ SPAN_KEYS = {
 
 def _spread(sheet: Sheet, sources: list[str], names: Sequence[str], split: Callable[..., list[list[str]]]) -> Sheet:
     """A row for each record that `split` makes of a row's cells."""
-    packed = Column.zipped([sheet[name] for name in sources], lambda *row: json.dumps(row))
-    rows, records = packed.explode(lambda row: [json.dumps(record) for record in split(*json.loads(row))])
-    fields = [json.loads(record) for record in records.values]
-    columns = {name: Column.of(each[at] for each in fields).take(records.codes) for at, name in enumerate(names)}
+    same = combine(*(sheet[name].codes for name in sources))
+    made = list(map(split, *(sheet[name].take(first_of(same)).texts() for name in sources)))
+    counts = np.fromiter(map(len, made), np.intp, len(made))
+    rows, record = ranges(offsets(counts)[same], counts[same])
+    columns = {name: Column.of(r[at] for each in made for r in each).take(record) for at, name in enumerate(names)}
     return sheet.take(rows).with_columns(columns)
 
 
