@@ -163,6 +163,7 @@ def paper_sized(folder: Path):
 
 def unanswered(folder, method, words, items, senses=8):
     listed = judged(words, items, 1, 1)[1].assign(text=" ".join(["simulated"] * 60), target_start=0, target_end=9)
+    listed = listed.assign(agent="someone", verb="moves")
     sense = np.arange(words * senses)
     write(
         pd.DataFrame({"group": named("word", sense // senses), "option": named("sense", sense)}), folder / "options.csv"
