@@ -242,6 +242,19 @@ def test_each_prolific_study_has_its_lists_and_a_session_is_paid_once(lab):
     ]
 
 
+def test_a_workers_two_sessions_are_both_timed_and_approved(lab):
+    header = "Submission id,Participant id,Status,Time taken\n"
+    lab.write("export_a.csv", header + "s1,w1,AWAITING REVIEW,500\ns0,w1,RETURNED,9\n")
+    lab.write("export_b.csv", header + "s2,w1,AWAITING REVIEW,700\n")
+    answers = "item,worker,submission,value\ni,w1,1,1\nj,w1,2,1\n"
+    results = lab.task("likert", answers, prolific="export_*.csv", pay=1).run()
+    assert (results.value("hours"), results.value("median_seconds")) == (1200 / 3600, 600)
+    folders = [results.root / "private/pay" / name for name in ("export_a", "export_b")]
+    assert [(folder / "approve.txt").read_text() for folder in folders] == ["s1\n", "s2\n"]
+    assert [(folder / "bonus.txt").read_text() for folder in folders] == ["w1,0.67\n", "w1,1.34\n"]
+    assert "several sessions" in (folders[1] / "review.csv").read_text()
+
+
 def test_one_list_with_no_items_is_ordered_and_read_back(lab):
     lab.task("maxdiff", options="option\n" + "".join(f"o{n}\n" for n in range(20))).batches()
     answer(lab, "t", 1, lambda *_: [0, 1])

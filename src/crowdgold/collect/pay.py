@@ -25,6 +25,7 @@ def _grounds(sessions: pd.DataFrame) -> "pd.Series[str]":
     failures_allowed = 0 if len(usual) and np.median(usual) < SHORT_STUDY_SECONDS else 1
     grounds = {
         "no answers were found": waiting & ~worked,
+        "has several sessions, and the answers name none": waiting & (sessions["unsure"] > 0),
         "failed test questions": waiting & (sessions["failed"] > failures_allowed),
         "three standard deviations faster than the mean": waiting
         & (seconds < seconds.mean() - DEVIATIONS_TOO_FAST * seconds.std()),
@@ -38,14 +39,16 @@ def _grounds(sessions: pd.DataFrame) -> "pd.Series[str]":
 def pay_lists(sessions: pd.DataFrame, hourly_wage: float, paid: dict[str, float]) -> PayLists:
     """The lists of one Prolific study. What is owed here is taken off `paid`, for the worker's other studies.
 
-    `sessions` also has each one's `pages`, its `failed` test questions, and what its pages `earned`.
+    `sessions` also has each one's `pages`, its `failed` test questions, what its pages `earned`, and how many
+    are `unsure`, since they could be from another session.
     """
     sessions = sessions.assign(grounds=_grounds(sessions))
     worked = sessions[sessions["status"].isin(PAYABLE) & (sessions["pages"] > 0)]
     ready = worked[worked["status"] == WAITING]
     columns = ["worker", "session", "status", "seconds", "pages", "failed", "grounds"]
     # A study has one reward, also for those who were left fewer pages.
-    timed = worked.assign(earned=worked["earned"].max()).dropna(subset=["earned", "seconds"])
+    sure = worked[worked["unsure"] == 0]
+    timed = worked.assign(earned=(sure if len(sure) else worked)["earned"].max()).dropna(subset=["earned", "seconds"])
     bonus = timed.groupby("worker")[["seconds", "earned"]].sum().reset_index()
     due = np.maximum(np.ceil((100 * (hourly_wage * bonus["seconds"] / 3600 - bonus["earned"])).round(6)) / 100, 0)
     bonus["paid"] = np.minimum(due, [paid.get(worker, 0.0) for worker in bonus["worker"]])

@@ -1,12 +1,13 @@
 """Prolific's export, of which only ids, status and time are read."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from crowdgold.arrays import Ints, combine, first_of, total
+from crowdgold.arrays import any_by, combine, first_of, mean_by, total
 from crowdgold.column import Column
 from crowdgold.errors import Problems
 from crowdgold.methods.intake import text_of
@@ -49,32 +50,42 @@ def read_sessions(source: StudyFile, name: str) -> pd.DataFrame:
     return latest.drop_duplicates(["worker", "session"], keep="last").sort_values(["worker", "session"])
 
 
-def session_of(rows: pd.DataFrame, sessions: pd.DataFrame) -> Ints:
-    """Each row's place in `sessions`: by its own session id, else its worker's best one; -1 for none."""
-    rejected = sessions["status"].isin(REJECTED).to_numpy()
-    by_worker = {sessions["worker"].iloc[at].casefold(): int(at) for at in np.argsort(~rejected, kind="stable")}
-    by_session = {session: at for at, session in enumerate(sessions["session"]) if session}
-    at = text_of(rows, "worker").each(lambda id_: by_worker.get(id_.casefold().removesuffix(MAIL_DOMAIN), -1), int)
-    if "session" in rows:
-        own = Column.of(rows["session"]).each(lambda session: by_session.get(session, -1), int)
-        at = np.where(own >= 0, own, at)
-    return at
+def sessions_of(rows: pd.DataFrame, sessions: pd.DataFrame) -> Column:
+    """Each row's places in `sessions`, joined by spaces.
+
+    That is the session that it names, else all of its worker's that were not rejected, else a rejected one.
+    """
+    rejected, by_worker = sessions["status"].isin(REJECTED).to_numpy(), defaultdict(list)
+    for at, worker in enumerate(sessions["worker"]):
+        by_worker[worker.casefold()].append(at)
+    by_session = {session: [at] for at, session in enumerate(sessions["session"]) if session}
+
+    def places(worker: str, session: str) -> str:
+        theirs = by_session.get(session) or by_worker.get(worker.casefold().removesuffix(MAIL_DOMAIN), [])
+        return " ".join(map(str, [at for at in theirs if not rejected[at]] or theirs[-1:]))
+
+    return Column.zipped([text_of(rows, "worker"), text_of(rows, "session")], places)
 
 
 def with_sessions(rows: pd.DataFrame, sessions: pd.DataFrame) -> pd.DataFrame:
     """A session's status holds for all its pages, and its time is shared among them."""
     if not len(sessions) or not len(rows):
         return rows
-    at = session_of(rows, sessions)
-    page = combine(at + 1, Column.of(rows["submission" if "submission" in rows else "item"]).codes)
-    pages = total((at + 1)[first_of(page)], None, 0)[at + 1]
-    seconds = np.where(at >= 0, sessions["seconds"].to_numpy()[at] / pages, np.nan)
-    rejected = (at >= 0) & sessions["status"].isin(REJECTED).to_numpy()[at]
-    own = rows["seconds"].to_numpy() if "seconds" in rows else seconds
+    matched = sessions_of(rows, sessions)
+    row, place = matched.explode(str.split)
+    at = place.each(int, int)
+    candidates, usual = total(row, None, len(rows)), mean_by(row, sessions["seconds"].to_numpy()[at], len(rows))
+    page = combine(matched.codes, Column.of(rows["submission" if "submission" in rows else "item"]).codes)
+    pages = total(matched.codes[first_of(page)], None, 0)[matched.codes]
+    shared = usual * np.minimum(candidates, pages) / pages
+    own = rows["seconds"].to_numpy() if "seconds" in rows else shared
+    own = np.where(np.isnan(own), shared, own)
+    rejected = any_by(row, sessions["status"].isin(REJECTED).to_numpy()[at], len(rows))
     return rows.assign(
         # A page answered too fast is so, however long the session was.
-        own_seconds=np.where(np.isnan(own), seconds, own),
-        unlisted=(at < 0) & text_of(rows, "excluded").blank(),
-        seconds=np.where(np.isnan(seconds), rows.get("seconds", np.nan), seconds),
+        own_seconds=own,
+        unlisted=matched.blank() & text_of(rows, "excluded").blank(),
+        # Some of a worker's several sessions may belong to another task.
+        seconds=np.where(np.isnan(shared) | (candidates > 1), own, shared),
         rejected=rejected | rows.get("rejected", False),
     )

@@ -9,10 +9,11 @@ from crowdgold.files import new_folder, write_text
 from crowdgold.methods import METHODS
 from crowdgold.methods.intake import text_of
 from crowdgold.pipeline.plan import Plan
+from crowdgold.quality.records import UNPAID
 from crowdgold.quality.submissions import Submissions
 from crowdgold.quality.withdrawal import stand_ins
 from crowdgold.readers.lists import read_ids, read_paid
-from crowdgold.readers.prolific import read_sessions, session_of
+from crowdgold.readers.prolific import read_sessions, sessions_of
 from crowdgold.stages.loading import load_submissions
 from crowdgold.storage import as_text, read_parquet, write_worksheet
 
@@ -27,22 +28,32 @@ def _work_done(plan: Plan, name: str) -> pd.DataFrame:
     # A worker who withdrew is still owed their pay.
     hidden = stand_ins(read_ids(plan.source, plan.study.withdrawn))
     as_in_rows = sessions.assign(worker=[hidden.get(id_.casefold(), id_) for id_ in sessions["worker"]])
-    session, counted = session_of(first, as_in_rows), submissions["reason"] != "not_a_response"
-    flags = {"pages": counted & ~submissions["copy"], "failed": submissions["reason"] == "check_failed"}
-    counts = {
-        key: total(session + 1, each.to_numpy(), len(sessions) + 1)[1:].astype(int) for key, each in flags.items()
+    matched, reason = sessions_of(first, as_in_rows), submissions["reason"]
+    sent = ((reason != "not_a_response") & ~submissions["copy"]).to_numpy()
+    page, place = matched.explode(str.split)
+    # A page that could belong to several sessions counts in each, so that none of them goes unpaid.
+    share = 1 / np.bincount(page)[page]
+    amounts = {
+        "pages": sent[page],
+        "failed": (reason == "check_failed").to_numpy()[page],
+        "earning": (sent & ~reason.isin(UNPAID).to_numpy())[page] * share,
+        "unsure": sent[page] & (share < 1),
     }
-    strays = pd.Series(text_of(first, "worker").texts()[(session < 0) & flags["pages"]], dtype="str").value_counts()
-    unknown = pd.DataFrame({"worker": strays.index, "pages": strays.to_numpy(), "failed": 0, "session": ""})
+    counts = {key: total(place.each(int, int), each, len(sessions)) for key, each in amounts.items()}
+    strays = pd.Series(text_of(first, "worker").texts()[matched.blank() & sent], dtype="str").value_counts()
+    unknown = pd.DataFrame(
+        {"worker": strays.index, "pages": strays.to_numpy(), "failed": 0, "unsure": 0, "session": ""}
+    )
     done = pd.concat([sessions.assign(**counts), unknown.assign(study=NO_EXPORT, status="unknown")], ignore_index=True)
-    return done.assign(earned=done["pages"] * (np.nan if task.pay is None else task.pay))
+    done = done.astype({"pages": int, "failed": int})
+    return done.assign(earned=done["earning"] * (np.nan if task.pay is None else task.pay))
 
 
 def run(plan: Plan) -> None:
     work = pd.concat(_work_done(plan, name) for name in plan.tasks_where(prolific=True))
     by_session = work.groupby(["worker", "session"])
     sessions = by_session[["study", "status", "seconds"]].first()
-    sessions = sessions.join(by_session[["pages", "failed", "earned"]].sum(skipna=False)).reset_index()
+    sessions = sessions.join(by_session[["pages", "failed", "unsure", "earned"]].sum(skipna=False)).reset_index()
     paid = read_paid(plan.source)
     with new_folder(plan.layout.private("pay")) as root:
         for study, theirs in sessions.groupby("study"):
