@@ -110,3 +110,24 @@ def test_withdrawal_ignores_case_keeps_the_cost_and_reports_an_id_that_matches_n
     results = lab.task("likert", responses=files, pay=1, study=study).run(publish=True)
     assert (results.counts(), results.value("cost")) == ({"kept": 0, "withdrawn": 2}, 2)
     assert "withdrawn: 1 id matching no worker" in (results.root / "summary.txt").read_text(encoding="utf-8")
+
+
+def test_the_name_of_a_file_with_no_answers_is_hidden(lab):
+    lab.write("answers/A1SECRETONE.csv", "item,worker,value\n")
+    lab.write("answers/A2SECRETTWO.csv", "item,worker,value\ni,A2SECRETTWO,1\n")
+    assert "SECRET" not in everything_in(lab.task("likert", responses="answers").run(publish=True).root, "private")
+
+
+@pytest.mark.parametrize("withdrawn", [[], [WORKERS[0]]])
+def test_phitags_tables_in_a_workers_folder_are_hidden(lab, withdrawn):
+    for worker in WORKERS:
+        lab.write(f"{worker}/judgments.tsv", f"instanceID\tlabel\tannotator\n1\t3\t{worker}\n")
+        lab.write(f"{worker}/instances.tsv", "instanceID\tdataIDs\tnon_label\n1\tuse,sense\t-\n")
+    lab.task("likert", format="phitag", responses="*/judgments.tsv", study={"withdrawn": withdrawn})
+    assert "SECRET" not in everything_in(lab.run(publish=True).root, "private")
+
+
+def test_a_lone_experts_spans_stand_once_the_other_withdraws(lab):
+    answers = "item,role,worker,start,end\ni,goal,stays,7,11\ni,goal,leaves,0,2\n"
+    labels = lab.task("marking", answers, "item,text\ni,To the port.\n", study={"withdrawn": "leaves"}).run().labels()
+    assert labels[["status", "text"]].to_numpy().tolist() == [["realized", "port"]]

@@ -149,7 +149,7 @@ class Roles(Method):
     @cached_property
     def min_overlap(self) -> int:
         """A lone worker, such as one expert, has no one to overlap with."""
-        return 1 if len(self.data.workers) == 1 else self.task.min_overlap
+        return 1 if count_of(combine(self.data.answer_worker)) == 1 else self.task.min_overlap
 
     def _chosen(self, subset: Subset | None) -> Mask:
         return (

@@ -40,9 +40,9 @@ def public_paths(
         if len(id_) >= (SHORTEST_TELLING_ID if name == "worker" else SHORTEST_EMBEDDED_ID)
         and id_.casefold() in anywhere
     }
-    public = {}
-    for path in paths:
-        # A Potato folder is named after its worker even if they answered nothing.
+    # A file with no rows cannot say whose id its name holds.
+    public = dict.fromkeys(paths, "(no answers)")
+    for path in file.values[first >= 0]:
         ids = [owner.get(path, ""), *re.findall(r"([^/]+)/user_state\.json$", path)]
         ids += sorted(telling[piece] for piece in pieces[path] if piece in telling)
         # Not even a pseudonym may remain of a worker who withdrew.

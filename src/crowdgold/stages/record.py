@@ -2,13 +2,14 @@
 
 import platform
 from importlib import metadata
+from pathlib import Path
 from typing import Any
 
 from crowdgold.files import read_json, write_json
 from crowdgold.pipeline.hashing import versions
 from crowdgold.pipeline.plan import Plan
 from crowdgold.readers.catalog import input_file
-from crowdgold.study.inputs import id_files
+from crowdgold.study.inputs import PHITAG_TABLES, id_files
 from crowdgold.study.model import Task
 
 # These may hold a worker's id, or say where the key is. The response files are listed under `inputs`.
@@ -30,7 +31,10 @@ def run(plan: Plan) -> None:
     tasks = {}
     for name, task in study.tasks.items():
         files = read_json(plan.layout.work(name, "read.json"))["files"]
-        names |= dict(zip(plan.responses[name], files, strict=True))
+        for path, public in zip(plan.responses[name], files, strict=True):
+            # PhiTag's own tables lie beside the answers, in a folder that may be named after a worker.
+            beside = PHITAG_TABLES if task.format == "phitag" else ()
+            names |= {path.with_name(table): str(Path(public).with_name(table)) for table in beside} | {path: public}
         tasks[name] = {"responses": files} | _task_settings(task)
     record = {
         "settings": study.model_dump(mode="json", exclude=PRIVATE) | {"tasks": tasks},
