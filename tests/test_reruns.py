@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
@@ -138,6 +139,13 @@ def test_bad_input_in_all_tasks_is_named_at_once_and_leaves_nothing_stale(ran):
 def test_a_broken_study_file_leaves_nothing_stale(ran):
     edit(ran, lambda study: study.update(trails=3))
     assert "did you mean 'trials'" in ran.snakemake(ok=False)
+    assert ran.results.files() == {}
+
+
+def test_a_study_file_that_is_no_longer_yaml_leaves_nothing_stale(ran):
+    ran.path.write_text(ran.path.read_text() + "x: [\n")
+    command = [sys.executable, "-m", "crowdgold", "run", ran.path]
+    assert b"is not valid YAML" in subprocess.run(command, cwd=ran.folder, capture_output=True, check=False).stderr
     assert ran.results.files() == {}
 
 

@@ -94,6 +94,7 @@ def _add_same_span(metrics: Metrics, method: Roles) -> None:
     """Of the answers that were asked both roles, the share that give them the same words."""
     data, roles = method.data, method.data.options
     if len(roles.values) > MOST_ROLES_PAIRED:
+        metrics.number("same_span", np.nan, note=f"undefined: given for at most {MOST_ROLES_PAIRED} roles")
         return
     words = np.full((len(roles.values), len(data.answers)), -1, dtype=np.int64)
     words[roles.codes[method.marks.unit], method.mark_answer] = method.word_sets

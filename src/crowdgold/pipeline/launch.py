@@ -12,8 +12,10 @@ from typing import Any
 from snakemake.exceptions import WorkflowError
 
 from crowdgold.errors import InputError, refusal
+from crowdgold.files import read_json, write_json
 from crowdgold.pipeline import products
 from crowdgold.pipeline.folder import ResultsFolder, remove
+from crowdgold.pipeline.hashing import digest
 from crowdgold.pipeline.job import disk_fault, gathered_problems, preload, run_stage
 from crowdgold.pipeline.plan import Plan, snapshot_variable
 from crowdgold.pipeline.progress import say
@@ -51,14 +53,21 @@ def _study_path(workflow: Any, config: Mapping[str, Any], example: Path) -> Path
     return Path(files[0])
 
 
+def _last_results(study: Path) -> Path:
+    """A file that says where the study's last run wrote."""
+    return Path(".snakemake", "crowdgold", f"results-{digest(os.path.relpath(study.resolve()))[:20]}.json")
+
+
 def _withdraw_findings(path: Path) -> None:
     """The study file is broken, so the results of its last valid state must not pass for current."""
-    name, results = path.stem, None
-    with suppress(InputError):
-        content = Document(path).content
-        name, results = content.get("name", name), content.get("results")
-    folder = ResultsFolder(results_folder(path.resolve(), str(name), results and str(results)), path)
     with suppress(InputError, OSError):
+        try:
+            content = Document(path).content
+            results = content.get("results")
+            root = results_folder(path.resolve(), str(content.get("name", path.stem)), results and str(results))
+        except InputError:
+            root = Path(read_json(_last_results(path)))
+        folder = ResultsFolder(root, path)
         if folder.is_ours():
             folder.lock()
             folder.withdraw_findings(labels_too=True)
@@ -102,6 +111,7 @@ def _take_folder(plan: Plan) -> ResultsFolder:
     folder.lock()
     folder.refuse_if_taken()
     folder.claim(products.everything(plan))
+    write_json(_last_results(plan.path), os.path.relpath(plan.root))
     plan.freeze()
     return folder
 
