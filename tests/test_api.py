@@ -29,6 +29,14 @@ def test_the_functions_give_what_the_workflow_gives(lab, method):
     assert len(rows.merge(results.table("metrics"))) == len(rows) > 8
 
 
+def test_replicability_is_the_same_on_several_threads(monkeypatch):
+    answers = frame(answers_of("likert"))
+    alone = crowdgold.replicability(answers, trials=25)
+    monkeypatch.setattr("crowdgold.api.ROWS_PER_THREAD", 1)
+    monkeypatch.setattr("os.cpu_count", lambda: 3)
+    pd.testing.assert_frame_equal(crowdgold.replicability(answers, trials=25), alone, check_exact=True)
+
+
 def test_alpha_with_its_interval_ignores_blanks_and_repeats(lab):
     row, answers = lab.task("likert", answers_of("likert")).run().row("alpha"), frame(answers_of("likert"))
     noisy = pd.concat([answers.head(3).assign(value=None), answers, answers.head(9).assign(value=5)]).astype(

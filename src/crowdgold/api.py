@@ -4,6 +4,7 @@ Tables have the columns of docs/inputs.md. Keyword `settings` are a task's keys,
 or `columns={"item": "id"}`. Bad input raises `InputError`, whose lines count a table's rows from 1.
 """
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
@@ -16,9 +17,10 @@ from crowdgold.arrays import Ints, combine, count_of, first_of
 from crowdgold.errors import InputError, Problem, Problems, refusal
 from crowdgold.evidence.agreement import add_agreement
 from crowdgold.evidence.metrics import Metrics
-from crowdgold.evidence.replicability import add_replicability, run_trials
+from crowdgold.evidence.replicability import add_replicability, joined, run_trials
 from crowdgold.methods import METHODS
 from crowdgold.methods.base import Context, Method
+from crowdgold.pipeline.shards import shard_count, trials_of
 from crowdgold.quality.encode import encode
 from crowdgold.quality.filters import Criteria, apply_filters
 from crowdgold.quality.submissions import Submissions
@@ -34,6 +36,7 @@ from crowdgold.stats.tally import Tally
 from crowdgold.study.load import explain
 from crowdgold.study.model import Level, Task
 
+ROWS_PER_THREAD = 200_000
 FILE_SETTINGS = {"responses", "format", "checks", "known", "corrections", "prolific", "inputs", "reference", "after"}
 
 
@@ -81,7 +84,7 @@ def alpha(answers: pd.DataFrame, level: Level = "interval") -> Alpha:
     unit = item.astype(np.intp)
     if "option" in codes:
         # Units need no order here, and hashing is quicker than sorting.
-        unit = pd.factorize(unit * count_of(codes["option"]) + codes["option"])[0]
+        unit = pd.factorize(unit * count_of(codes["option"]) + codes["option"], size_hint=len(unit) // 8)[0]
     unit_item = np.zeros(count_of(unit), dtype=np.intp)
     unit_item[unit] = item
     if "worker" in rated:
@@ -175,5 +178,8 @@ def replicability(
         raise refusal("", "`trials` must be at least 1, and `seed` at least 0")
     task = _method(answers, method, **settings)
     metrics = Metrics(method, task.data.groups.values)
-    add_replicability(metrics, task, run_trials(task, seed, range(trials), trials), trials)
+    shards = shard_count(trials, 0, min(os.cpu_count() or 1, 1 + len(task.data.rows) // ROWS_PER_THREAD))
+    with ThreadPoolExecutor(shards) as pool:
+        halves = pool.map(lambda shard: run_trials(task, seed, trials_of(shard, shards, trials), trials), range(shards))
+        add_replicability(metrics, task, joined(list(halves)), trials)
     return metrics.frame().drop(columns="task")

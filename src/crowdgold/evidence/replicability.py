@@ -1,7 +1,7 @@
 """Split-half trials. Each trial has its own random stream, so any split across jobs gives the same numbers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -66,6 +66,12 @@ def run_trials(method: Method, seed: int, numbers: Iterable[int], trials: int) -
     ]
     columns = {name: np.concatenate(parts).astype(float) for name, parts in values.items()}
     return Halves(table.assign(**columns), pd.concat(shifts) if shifts else pd.DataFrame())
+
+
+def joined(shards: Sequence[Halves]) -> Halves:
+    """All shards' trials, in the order that one job would have run them. The first has the intervals."""
+    values = pd.concat(shard.values for shard in shards)
+    return Halves(values.sort_values("trial", kind="stable"), shards[0].shifts)
 
 
 def replicability(method: Method, halves: Halves, variant: str) -> Scored:

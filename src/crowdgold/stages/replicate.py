@@ -1,8 +1,6 @@
 """One job's share of a task's split-half trials."""
 
-import pandas as pd
-
-from crowdgold.evidence.replicability import Halves, run_trials
+from crowdgold.evidence.replicability import Halves, joined, run_trials
 from crowdgold.pipeline.plan import Plan
 from crowdgold.pipeline.progress import counted
 from crowdgold.pipeline.shards import trials_of
@@ -19,7 +17,5 @@ def run(plan: Plan, name: str, shard: int) -> str:
 
 
 def load_halves(plan: Plan, name: str) -> Halves:
-    """All shards' trials, in the order that one job would have run them."""
-    paths = [plan.layout.halves(name, shard) for shard in range(plan.shards(name))]
-    values = pd.concat(read_parquet(values) for values, _ in paths)
-    return Halves(values.sort_values("trial", kind="stable"), read_parquet(paths[0][1]))
+    shards = range(plan.shards(name))
+    return joined([Halves(*map(read_parquet, plan.layout.halves(name, shard))) for shard in shards])
