@@ -46,6 +46,10 @@ def test_a_plain_rerun_finishes_after_a_kill_at_any_point(study):
             )
             with suppress(ProcessLookupError):
                 kill(run.pid, sign)
+            try:
+                run.wait(120)
+            finally:
+                run.kill()
         interrupted += run.returncode != 0
         assert study.results.files().items() <= undisturbed.items()
         study.snakemake()

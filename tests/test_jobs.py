@@ -1,3 +1,4 @@
+import signal
 import threading
 
 from crowdgold.pipeline import launch, progress
@@ -20,3 +21,15 @@ def test_a_long_job_says_how_far_it_is(monkeypatch):
     with progress.reporting("replicate"):
         for trial in progress.counted([0, 1], "trials"):
             assert trial == 0 or heard.wait(60)
+
+
+def test_sigterm_does_not_wait_for_a_lock_that_the_main_thread_holds():
+    lock, handled = threading.Lock(), threading.Event()
+    before = signal.signal(signal.SIGTERM, lambda *_: lock.acquire(timeout=10) and handled.set())
+    try:
+        launch.handle_sigterm_aside()
+        with lock:
+            signal.raise_signal(signal.SIGTERM)
+        assert handled.wait(10)
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,7 +1,9 @@
 """What the workflow does before its first job and after its last. The one module that imports Snakemake."""
 
+import _thread
 import gc
 import os
+import signal
 import sys
 import threading
 from collections.abc import Iterator, Mapping
@@ -127,8 +129,16 @@ def _refuse_to_overwrite_inputs(plan: Plan) -> None:
             raise refusal(path, "is an input, but lies where a run writes or removes results; move it elsewhere")
 
 
+def handle_sigterm_aside() -> None:
+    """Snakemake's handler takes the scheduler's lock, and waits forever if the thread that it interrupted holds it."""
+    if threading.current_thread() is threading.main_thread() and callable(handler := signal.getsignal(signal.SIGTERM)):
+        # Unlike `threading.Thread`, this takes no lock of its own.
+        signal.signal(signal.SIGTERM, lambda *caught: _thread.start_new_thread(handler, caught))
+
+
 def start(plan: Plan, workflow: Any) -> None:
     """Takes the folder, and clears it of all that this run is about to replace, in case it fails first."""
+    handle_sigterm_aside()
     with _stopping_on_bad_input(plan.root):
         folder = _take_folder(plan)
         due = [Path(str(file)) for job in workflow.dag.needrun_jobs() for file in job.output]
