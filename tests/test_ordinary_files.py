@@ -81,11 +81,10 @@ def test_the_fast_parser_keeps_every_cell_and_its_line(monkeypatch, seed):
     rng = random.Random(seed)
     end, pieces = rng.choice(["\n", "\r\n", "\r"]), ["a", "é", '"', ",", " ", *rng.sample(["\n", "\r\n", "\r"], 2)]
     rows = [["".join(rng.choices(pieces, k=rng.randrange(4))) for _ in range(2)] for _ in range(60)]
-    text = io.StringIO(newline="")
-    csv.writer(text, lineterminator=end, quoting=csv.QUOTE_ALL).writerows([["x", "y"], *rows])
-    slow = delimited._parse_any(text.getvalue(), "f", 1, ",", False, csv.QUOTE_MINIMAL)
+    text = as_csv("x,y", rows, lineterminator=end, quoting=csv.QUOTE_ALL)
+    slow = delimited._parse_any(text, "f", 1, ",", False, csv.QUOTE_MINIMAL)
     monkeypatch.setattr(delimited, "BLOCK_BYTES", 64)
-    fast = delimited._parse_plain(text.getvalue(), f'"x","y"{end}', "f", 1, ",")
+    fast = delimited._parse_plain(text, f'"x","y"{end}', "f", 1, ",")
     assert [[fast["x"][at], fast["y"][at]] for at in range(len(fast))] == rows
     assert fast.line.tolist() == slow.line.tolist()
 

@@ -63,6 +63,10 @@ def count_of(codes: Ints) -> int:
     return int(codes.max()) + 1 if len(codes) else 0
 
 
+def count_distinct(codes: Ints) -> int:
+    return len(dense(codes)[1])
+
+
 def total(codes: Ints, weights: Floats | None, size: int) -> Floats:
     """The sum of `weights`, or the count, for each code."""
     return np.bincount(codes, weights, minlength=size).astype(float, copy=False)

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from crowdgold.arrays import Floats, Ints, Mask, Strings, combine, dense, first_of, ranges
+from crowdgold.arrays import Floats, Ints, Mask, Strings, combine, dense, first_of, offsets, ranges
 
 
 def strings(texts: Iterable[str]) -> Strings:
@@ -105,7 +105,7 @@ class Column:
         """A row for each part of each cell: the row that it came from, and the part."""
         parts = [split(value) for value in self.values]
         counts = np.fromiter(map(len, parts), np.intp, len(parts))
-        rows, at = ranges((np.cumsum(counts) - counts)[self.codes], counts[self.codes])
+        rows, at = ranges(offsets(counts)[self.codes], counts[self.codes])
         return rows, Column.of(part for cell in parts for part in cell).take(at)
 
     def categorical(self) -> "pd.Categorical[Any]":

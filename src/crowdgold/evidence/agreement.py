@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from crowdgold.arrays import Floats, Ints, combine, count_of, first_of, ratio
+from crowdgold.arrays import Floats, Ints, count_distinct, count_of, first_of, ratio
 from crowdgold.evidence.metrics import Metrics, Scored, joined_notes
 from crowdgold.methods.base import Method, Tallied
 from crowdgold.methods.likert import Likert
@@ -31,7 +31,7 @@ def worker_alpha(method: Tallied) -> Scored:
 
 
 def _add_alpha(metrics: Metrics, method: Tallied) -> None:
-    if method.level == "ratio" and count_of(combine(method.judged.code)) > MOST_RATIO_VALUES:
+    if method.level == "ratio" and count_distinct(method.judged.code) > MOST_RATIO_VALUES:
         metrics.number("alpha", np.nan, note=f"undefined: ratio α takes at most {MOST_RATIO_VALUES:,} distinct values")
     else:
         metrics.scored("alpha", "", worker_alpha(method), MAXDIFF_CAVEAT if isinstance(method, MaxDiff) else "")
@@ -57,7 +57,7 @@ def _add_spearman(metrics: Metrics, method: Likert) -> None:
     rows = counted[busiest(data.row_unit[counted], data.row_worker[counted], count_of(method.judged.code))]
     rho = pairwise_spearman(data.row_unit[rows], data.row_worker[rows], data.row_value[rows])
     rho = rho[~np.isnan(rho)]
-    some = f"among the {count_of(combine(data.row_worker[rows]))} busiest workers" if len(rows) < len(counted) else ""
+    some = f"among the {count_distinct(data.row_worker[rows])} busiest workers" if len(rows) < len(counted) else ""
     why = "" if len(rho) else "undefined: no two workers share three units with varied ratings"
     metrics.number("spearman", np.sort(rho).mean() if len(rho) else np.nan, n=len(rho), note=joined_notes(why, some))
 

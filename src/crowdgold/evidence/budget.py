@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from crowdgold.arrays import Floats, combine, count_of
+from crowdgold.arrays import Floats, count_distinct
 from crowdgold.evidence.experts import Judge
 from crowdgold.evidence.metrics import Metrics
 from crowdgold.methods.base import Method, Subset
@@ -68,6 +68,6 @@ def add_budget(
         sizes.add(size)
         metrics.number("budget_expert", value, str(size), note="undefined: nothing to compare" * math.isnan(value))
     # Excluded answers were paid for too, and would be again.
-    per_answer = cost / len(method.data.answers) * count_of(combine(method.strata[: len(method.data.answers)]))
+    per_answer = cost / len(method.data.answers) * count_distinct(method.strata[: len(method.data.answers)])
     for size in sorted(sizes) if not np.isnan(cost) else ():
         metrics.number("budget_cost", per_answer * size, str(size))

@@ -14,6 +14,7 @@ from crowdgold.arrays import (
     any_by,
     best_by,
     combine,
+    count_distinct,
     count_of,
     first_of,
     max_by,
@@ -149,7 +150,7 @@ class Roles(Method):
     @cached_property
     def min_overlap(self) -> int:
         """A lone worker, such as one expert, has no one to overlap with."""
-        return 1 if count_of(combine(self.data.answer_worker)) == 1 else self.task.min_overlap
+        return 1 if count_distinct(self.data.answer_worker) == 1 else self.task.min_overlap
 
     def _chosen(self, subset: Subset | None) -> Mask:
         return (

@@ -17,7 +17,7 @@ from crowdgold.errors import InputError, refusal
 from crowdgold.files import read_json, write_json
 from crowdgold.pipeline import products
 from crowdgold.pipeline.folder import ResultsFolder, remove
-from crowdgold.pipeline.hashing import digest
+from crowdgold.pipeline.hashing import CACHE, digest
 from crowdgold.pipeline.job import disk_fault, gathered_problems, preload, run_stage
 from crowdgold.pipeline.plan import Plan, snapshot_variable
 from crowdgold.pipeline.progress import say
@@ -57,7 +57,7 @@ def _study_path(workflow: Any, config: Mapping[str, Any], example: Path) -> Path
 
 def _last_results(study: Path) -> Path:
     """A file that says where the study's last run wrote."""
-    return Path(".snakemake", "crowdgold", f"results-{digest(os.path.relpath(study.resolve()))[:20]}.json")
+    return CACHE.with_name(f"results-{digest(os.path.relpath(study.resolve()))[:20]}.json")
 
 
 def _withdraw_findings(path: Path) -> None:
@@ -163,7 +163,7 @@ def run_job(plan: Plan, step: str, log: Any, *arguments: Any) -> None:
 
 
 def _hasten_exit() -> None:
-    """The scheduler's last timer would hold the exit back for a second, and a last collection for a fifth."""
+    """The scheduler's last timer would hold the exit back for a second, and a last collection would add to it."""
     gc.freeze()
     for thread in threading.enumerate():
         if isinstance(thread, threading.Timer):

@@ -14,6 +14,7 @@ from crowdgold.arrays import (
     count_of,
     dense,
     first_of,
+    offsets,
     pick,
     ranges,
     ratio,
@@ -85,7 +86,7 @@ class Marks:
         bundle = combine(self.cell_segment[cells], size[self.cell_mark[cells]])
         first = cells[first_of(bundle)]
         per_segment = np.bincount(self.cell_segment[first], minlength=self.segments)
-        cell, other = ranges((np.cumsum(per_segment) - per_segment)[self.cell_segment], per_segment[self.cell_segment])
+        cell, other = ranges(offsets(per_segment)[self.cell_segment], per_segment[self.cell_segment])
         shared = self.length[self.cell_segment[cell]] * total(bundle, None, 0)[other]
         sizes = size[self.cell_mark[cell]] + size[self.cell_mark[first]][other]
         overlap = total(self.cell_mark[cell], 2 * shared / sizes, len(self.unit)) - counted

@@ -39,7 +39,8 @@ def _work_done(plan: Plan, name: str) -> pd.DataFrame:
         "earning": (sent & ~reason.isin(UNPAID).to_numpy())[page] * share,
         "unsure": sent[page] & (share < 1),
     }
-    counts = {key: total(place.each(int, int), each, len(sessions)) for key, each in amounts.items()}
+    session = place.each(int, int)
+    counts = {key: total(session, each, len(sessions)) for key, each in amounts.items()}
     strays = pd.Series(text_of(first, "worker").texts()[matched.blank() & sent], dtype="str").value_counts()
     unknown = pd.DataFrame(
         {"worker": strays.index, "pages": strays.to_numpy(), "failed": 0, "unsure": 0, "session": ""}
